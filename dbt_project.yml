@@ -1,0 +1,19 @@
+name: dbt_calibration
+version: 0.1.0
+config-version: 2
+require-dbt-version: [">=1.11.0", "<2.0.0"]
+profile: dbt_calibration
+
+model-paths: [models, python_models]
+clean-targets: [target, logs]
+
+flags:
+  send_anonymous_usage_stats: false
+
+models:
+  dbt_calibration:
+    +materialized: table
+    +tags: [calibration]
+    # The Python fit. Other engines get its twin, models/windows/calibration_blocks.sql.
+    calibration_blocks:
+      +enabled: "{{ (target.type == 'duckdb') | as_bool }}"

@@ -1,0 +1,24 @@
+{% macro calibrate(relation, scorer, score, version=none, scored_at=none) %}
+    {%- set scorers = dbt_calibration.scorers() %}
+    {%- set found = scorers | selectattr('name', '==', scorer | string) | list %}
+    {%- if not found %}
+        {{ dbt_calibration.refuse(scorer, 'calibrate() knows only ' ~ (scorers | map(attribute='name') | join(', ') or 'the scorers in calibration_scorers') ~ '.') }}
+    {%- elif found[0].version and version is none %}
+        {{ dbt_calibration.refuse(scorer, 'it has a `version`, so calibrate() needs one too: a calibrator serves only the version that it was fitted on.') }}
+    {%- endif %}
+    {%- do dbt_calibration.check_registry_format(dbt_calibration.registry()) %}
+
+    {%- set number = dbt_calibration.read_number('(' ~ score ~ ')') %}
+    {%- set valid_score = '(case when ' ~ dbt_calibration.is_finite(number) ~ ' then ' ~ number ~ ' end)' %}
+    select /*+ broadcast(served_steps) */
+        uncalibrated.*,
+        {{ dbt_calibration.served_columns(valid_score) }}
+    from (select * from {{ relation }}) as uncalibrated
+    {{ dbt_calibration.join_served_steps(
+        found[0],
+        dbt_calibration.serving_grids(found),
+        valid_score,
+        dbt_calibration.as_text('(' ~ version ~ ')') if version is not none,
+        'cast(' ~ dbt_calibration.read_timestamp('(' ~ scored_at ~ ')') ~ ' as date)' if scored_at,
+    ) }}
+{% endmacro %}

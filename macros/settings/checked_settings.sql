@@ -1,0 +1,83 @@
+{# Each setting's kind and default. #}
+{% macro setting_definitions() %}
+    {{ return({
+        'model': ['text', none],
+        'source': ['source', none],
+        'file': ['text', none],
+        'encoding': ['text', none],
+        'date_format': ['text', none],
+        'score': ['sql', none],
+        'classes': ['classes', none],
+        'label': ['sql', none],
+        'positive_label': ['scalar', none],
+        'id': ['sql', none],
+        'scored_at': ['sql', none],
+        'version': ['sql', none],
+        'weight': ['sql', none],
+        'segments': ['sql_list', []],
+        'where': ['sql', none],
+        'tuned_on': ['sql', none],
+        'holdout': ['sql', none],
+        'method': [['auto', 'isotonic', 'isotonic_flat', 'sigmoid', 'identity'], 'auto'],
+        'window_days': ['days', 90],
+        'fit_from': ['date', none],
+        'label_delay_days': ['delay', 0],
+        'refit': [['monthly', 'weekly', 'manual'], 'monthly'],
+        'replay_from': ['date', none],
+        'monitor_days': ['days', 28],
+        'min_labels': ['count', 1000],
+        'max_ece': ['share', 0.05],
+        'bins': ['bins', 10],
+        'waive': ['gates', []],
+        'pin': ['pin', none],
+        'approve_above': ['share', 0.9],
+        'costs': ['costs', none],
+    }) }}
+{% endmacro %}
+
+
+{# One scorer's settings with their defaults, or a compile error that names the scorer and the key. #}
+{% macro checked_settings(name, given) %}
+    {% if given is not mapping %}
+        {{ dbt_calibration.refuse(name, 'its settings must be a mapping such as {model: ..., id: ..., score: ..., label: ...}.') }}
+    {% endif %}
+    {% set definitions = dbt_calibration.setting_definitions() %}
+    {% for key in given if key not in definitions %}
+        {{ dbt_calibration.refuse(name, 'unknown setting `' ~ key ~ '`. The settings are ' ~ definitions | sort | join(', ') ~ '.') }}
+    {% endfor %}
+
+    {% set settings = {} %}
+    {% for key, (kind, default) in definitions.items() %}
+        {% set value = given.get(key) %}
+        {% if value is none %}
+            {% set value = default %}
+        {% else %}
+            {% set value = [value] if kind in ['sql_list', 'gates'] and value is string else value %}
+            {% set expected = dbt_calibration.unmet_expectation(kind, value) %}
+            {% if expected %}
+                {{ dbt_calibration.refuse(name, '`' ~ key ~ '` must be ' ~ expected ~ ', not ' ~ value ~ '.') }}
+            {% endif %}
+            {% set value = value | string if kind in ['sql', 'date'] else value %}
+        {% endif %}
+        {% do settings.update({key: value}) %}
+    {% endfor %}
+
+    {% set inputs = [settings.model, settings.source, settings.file] | select | list %}
+    {% for is_wrong, problem in [
+        (inputs | length != 1, 'give exactly one of `model`, `source` and `file`.'),
+        (not settings.score and not settings.classes, '`score` is missing.'),
+        (settings.score and settings.classes, 'give `score` or `classes`, not both.'),
+        (not settings.label, '`label` is missing.'),
+        (not settings.id and not settings.file, '`id` is missing.'),
+        (settings.classes and settings.positive_label is not none, '`positive_label` has no meaning beside `classes`.'),
+        (settings.file and target.type != 'duckdb', '`file` needs DuckDB. Load it as a seed and use `model`.'),
+        (settings.date_format and not settings.file, '`date_format` is for a `file`. Parse the date in `scored_at` instead.'),
+        (settings.encoding and not settings.file, '`encoding` is for a `file`.'),
+        (settings.replay_from and not settings.scored_at, '`replay_from` needs `scored_at`.'),
+        (settings.fit_from and not settings.scored_at, '`fit_from` needs `scored_at`.'),
+        (settings.label_delay_days and not settings.scored_at, '`label_delay_days` needs `scored_at`.'),
+    ] if is_wrong %}
+        {{ dbt_calibration.refuse(name, problem) }}
+    {% endfor %}
+    {{ return(settings) }}
+{% endmacro %}

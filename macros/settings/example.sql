@@ -1,0 +1,27 @@
+{# The simulated fleet runs only in this project itself, and only until a scorer is configured. #}
+{% macro runs_example() %}
+    {{ return(project_name == 'dbt_calibration' and target.type == 'duckdb' and not var('calibration_scorers', none)) }}
+{% endmacro %}
+
+
+{% macro example_scorers() %}
+    {{ return({
+        'simulated_stops': {
+            'model': 'calibration_example_candidates',
+            'id': 'candidate_id',
+            'score': 'raw_score',
+            'label': 'is_real',
+            'scored_at': 'started_at',
+            'segments': ['depot', 'device_family'],
+            'holdout': 'trip_id % 5 = 0',
+            'replay_from': '2025-03-01',
+            'costs': {'false_accept': 9, 'false_reject': 1, 'review': 0.5},
+        },
+    }) }}
+{% endmacro %}
+
+
+{# A number in [0, 1) that depends only on `key` and `stream`, on any version of DuckDB. #}
+{% macro example_random(key, stream) -%}
+    (cast(md5_number_lower(({{ key }}) || '{{ stream }}') % 1000003 as double) / 1000003)
+{%- endmacro %}

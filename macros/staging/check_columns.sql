@@ -1,0 +1,36 @@
+{# Names the setting whose column is missing, before an engine reports it from deep inside a query. #}
+{% macro check_columns(scorers) %}
+    {% set columns_by_input = {} %}
+    {% for scorer in scorers if not scorer.file %}
+        {% set input = dbt_calibration.input_relation(scorer) %}
+        {% if execute and not input.is_cte and input.render() not in columns_by_input %}
+            {% set built = load_relation(input) %}
+            {% set found = adapter.get_columns_in_relation(built) if built else [] %}
+            {% do columns_by_input.update({input.render(): found | map(attribute='name') | map('lower') | list}) %}
+        {% endif %}
+        {% set columns = columns_by_input.get(input.render(), []) if execute else [] %}
+
+        {% for key, value in dbt_calibration.sql_settings(scorer) if columns %}
+            {% set is_bare = modules.re.fullmatch('[A-Za-z_]\\w*', value) and value | lower not in ['true', 'false', 'null', 'rowid', 'current_date'] %}
+            {% if is_bare and value | lower not in columns %}
+                {{ dbt_calibration.refuse(scorer.parent,
+                    '`' ~ key ~ '` names the column ' ~ value ~ ', which ' ~ input.identifier ~ ' does not have. Its columns are '
+                    ~ columns | join(', ') ~ '.' ~ (' For a fixed version, write "\'' ~ value ~ '\'".' if key == 'version' else '')
+                ) }}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Each (key, SQL) that a scorer sets. #}
+{% macro sql_settings(scorer) %}
+    {% set pairs = [] %}
+    {% for key in ['id', 'score', 'label', 'scored_at', 'version', 'weight', 'where', 'tuned_on', 'holdout'] if scorer[key] %}
+        {% do pairs.append(('classes' if key == 'score' and scorer.classes else key, scorer[key])) %}
+    {% endfor %}
+    {% for segment in scorer.segments %}
+        {% do pairs.append(('segments', segment)) %}
+    {% endfor %}
+    {{ return(pairs) }}
+{% endmacro %}

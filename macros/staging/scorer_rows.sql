@@ -1,0 +1,100 @@
+{#
+    One scorer's input in the shape that every model reads, optionally only from `first_day` to `last_day`.
+    It is inlined, not stored, so that an engine reads just the columns and days that a model needs.
+
+    `score`, `label` and `weight` are null where they cannot be used. A row `is_labelled` if it may fit or judge.
+#}
+{% macro scorer_rows(scorer, first_day=none, last_day=none) %}
+    select
+        *,
+        cast(scored_at as date) as day,
+        score is not null and label is not null and coalesce(weight > 0, false) and not is_tuned as is_labelled,
+        label is null and coalesce(trim({{ dbt_calibration.as_text('given_label') }}) <> '', false) as has_bad_label,
+        weight is null and (label is not null or given_weight is not null) as has_bad_weight
+    from (
+        select
+            id,
+            scorer_version,
+            scored_at,
+            raw_score,
+            case when {{ dbt_calibration.is_finite('raw_score') }} then raw_score end as score,
+            case when read_label between 0 and 1 then read_label end as label,
+            case when read_weight >= 0 and {{ dbt_calibration.is_finite('read_weight') }} then read_weight end as weight,
+            coalesce(given_tuned_on, false) as is_tuned,
+            coalesce(given_holdout, false) as is_holdout,
+            {%- for segment in scorer.segments %}
+            coalesce(segment_{{ loop.index }}, '(none)') as segment_{{ loop.index }},
+            {%- endfor %}
+            given_score,
+            given_label,
+            given_weight
+        from (
+            select
+                *,
+                {{ dbt_calibration.read_number('given_score') }} as raw_score,
+                {{ dbt_calibration.scorer_label(scorer, 'given_label') }} as read_label,
+                {{ dbt_calibration.read_number('given_weight') }} as read_weight
+            from (
+                {%- if scorer.file %}
+                {{ dbt_calibration.staged_file_columns(scorer) }}
+                {%- else %}
+                {{ dbt_calibration.given_columns(scorer, dbt_calibration.input_relation(scorer)) }}
+                {%- endif %}
+            ) as given
+            {%- if first_day %}
+            where
+                scored_at >= cast({{ dbt_calibration.date_literal(first_day) }} as timestamp)
+                and scored_at < cast({{ dbt_calibration.date_literal(last_day) }} + 1 as timestamp)
+            {%- endif %}
+            {{ dbt_calibration.compute_once() }}
+        ) as typed
+    ) as checked
+{% endmacro %}
+
+
+{# The only place where a scorer's own SQL is evaluated. #}
+{% macro given_columns(scorer, relation) %}
+    select
+        ({{ scorer.id }}) as id,
+        {{ dbt_calibration.as_text('(' ~ (scorer.version or "'default'") ~ ')') }} as scorer_version,
+        {{ dbt_calibration.read_timestamp('(' ~ scorer.scored_at ~ ')') if scorer.scored_at else 'cast(null as timestamp)' }} as scored_at,
+        ({{ scorer.score }}) as given_score,
+        ({{ scorer.label }}) as given_label,
+        ({{ scorer.weight or 1 }}) as given_weight,
+        {%- for segment in scorer.segments %}
+        {{ dbt_calibration.as_text('(' ~ segment ~ ')') }} as segment_{{ loop.index }},
+        {%- endfor %}
+        cast(({{ scorer.tuned_on or 'false' }}) as boolean) as given_tuned_on,
+        cast(({{ scorer.holdout or dbt_calibration.small_hash([scorer.id]) ~ ' % 5 = 0' }}) as boolean) as given_holdout
+    from {{ relation }}
+    {%- if scorer.where %}
+    where ({{ scorer.where }})
+    {%- endif %}
+{% endmacro %}
+
+
+{% macro input_relation(scorer) %}
+    {% if scorer.file %}
+        {{ return(ref('dbt_calibration', 'calibration_files')) }}
+    {% elif scorer.source %}
+        {{ return(source(*scorer.source)) }}
+    {% elif scorer.model %}
+        {{ return(ref(project_name, scorer.model)) }}
+    {% endif %}
+    {{ return('(select 1 as one) as nothing') }}
+{% endmacro %}
+
+
+{# Declares every input to dbt, for a model that decides only as it runs which of them to read. #}
+{% macro depend_on_inputs() %}
+    {%- for scorer in dbt_calibration.scorers() %}
+        {%- do dbt_calibration.input_relation(scorer) %}
+    {%- endfor %}
+{%- endmacro %}
+
+
+{# A scorer without rows, which gives each union over scorers its columns when there is nothing to read. #}
+{% macro blank_scorer() %}
+    {% set settings = dbt_calibration.checked_settings('', {'model': 'none', 'id': '0', 'score': '0', 'label': '0', 'where': 'false'}) %}
+    {{ return(dict(settings, name='', parent='', score_key='', model=none, class=none)) }}
+{% endmacro %}

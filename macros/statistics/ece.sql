@@ -1,0 +1,30 @@
+{# ECE, its noise and its limits, shared by the gate, the drift monitor and the public macros. #}
+
+{# Aggregates over one row per bin that has the sums w, wp, wy and v, each after `prefix`. #}
+{% macro ece_columns(prefix='') -%}
+    {%- set total = 'nullif(sum(' ~ prefix ~ 'w), 0)' -%}
+    sum(abs({{ prefix }}wy - {{ prefix }}wp)) / {{ total }} as {{ prefix }}ece,
+    {#- A perfect score's gap in a bin is normal, so its mean size is sqrt(2 / pi) standard deviations. #}
+    0.798 * sum(sqrt({{ prefix }}v)) / {{ total }} as {{ prefix }}ece_noise,
+    sqrt(sum({{ prefix }}v)) / {{ total }} as {{ prefix }}standard_error,
+    sum({{ prefix }}wy - {{ prefix }}wp) / {{ total }} as {{ prefix }}bias,
+    sum({{ prefix }}wp) / {{ total }} as {{ prefix }}mean_predicted
+{%- endmacro %}
+
+
+{# The largest ECE that chance explains. #}
+{% macro ece_by_chance(ece_noise, standard_error) -%}
+    ({{ ece_noise }} + 2.41 * {{ standard_error }})
+{%- endmacro %}
+
+
+{# The largest ECE that does not matter: `max_ece`, or less where events are rare. #}
+{% macro ece_tolerated(max_ece, mean_predicted) -%}
+    least({{ max_ece }}, {{ dbt_calibration.rarer_rate(mean_predicted) }} / 2)
+{%- endmacro %}
+
+
+{# What a label adds to v, before its weight. #}
+{% macro label_variance(probability) -%}
+    {{ dbt_calibration.flush_tiny(probability) }} * (1 - {{ probability }})
+{%- endmacro %}

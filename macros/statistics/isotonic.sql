@@ -1,0 +1,108 @@
+{#
+    Isotonic regression in SQL. A relation of points has `score_min`, `score_max`, `chunk`, and the sums
+    fit_w and fit_wy. `chunk` never falls as the score rises. `sums` names other columns to add up.
+#}
+
+{# CTEs that pool each run of neighbours whose rates do not rise, `passes` times. The last is called `name`. #}
+{% macro pooling_passes(relation, keys, sums, passes, name) %}
+    {%- set ordered = 'partition by ' ~ keys | join(', ') ~ ' order by score_min' %}
+    {%- for pass in range(passes) %}
+    {{ name if loop.last else name ~ '_' ~ pass }} as (
+        select
+            {{ keys | join(', ') }},
+            {%- for column in ['fit_w', 'fit_wy'] + sums %}
+            sum({{ column }}) as {{ column }},
+            {%- endfor %}
+            min(score_min) as score_min,
+            max(score_max) as score_max
+        from (
+            select *, sum(rises) over ({{ ordered }} rows unbounded preceding) as run
+            from (
+                select *, case when fit_wy / fit_w > lag(fit_wy / fit_w) over ({{ ordered }}) then 1 else 0 end as rises
+                from {{ relation if loop.first else name ~ '_' ~ (pass - 1) }}
+            ) as marked
+        ) as runs
+        group by {{ keys | join(', ') }}, run
+    ){{ ',' if not loop.last }}
+    {%- endfor %}
+{% endmacro %}
+
+
+{#
+    The exact fit: one row per block of equal fitted value, with its `level`.
+
+    Pooling shrinks the points, first inside chunks, but no fixed number of passes is exact. The min-max
+    formula finishes (Barlow, Bartholomew, Bremner and Brunk, 1972): the value at i is the largest, over
+    starts up to i, of the smallest mean over ends from i. It is quadratic, so it runs only inside
+    stretches that a violation spans.
+#}
+{% macro isotonic_blocks(relation, keys, sums) %}
+    {%- set key_list = keys | join(', ') %}
+    {%- set ordered = 'partition by ' ~ key_list ~ ' order by score_min' %}
+    with
+    {{ dbt_calibration.pooling_passes(relation, keys + ['chunk'], sums, 10, 'pooled_in_chunks') }},
+    {{ dbt_calibration.pooling_passes('pooled_in_chunks', keys, sums, 6, 'pooled') }},
+
+    stretches as (
+        select *, sum(is_settled) over ({{ ordered }} rows unbounded preceding) as stretch
+        from (
+            select
+                *,
+                case
+                    when max(fit_wy / fit_w) over ({{ ordered }} rows between unbounded preceding and 1 preceding)
+                        < min(fit_wy / fit_w) over ({{ ordered }} desc rows unbounded preceding) then 1
+                    else 0
+                end as is_settled
+            from pooled
+        ) as marked
+    ),
+
+    span_means as (
+        select
+            ends.*,
+            starts.score_min as span_start,
+            {%- set span = 'partition by ends.' ~ keys | join(', ends.') ~ ', starts.score_min order by ends.score_min rows unbounded preceding' %}
+            sum(ends.fit_wy) over ({{ span }}) / sum(ends.fit_w) over ({{ span }}) as span_mean
+        from stretches as starts
+        inner join stretches as ends
+            on starts.stretch = ends.stretch and starts.score_min <= ends.score_min
+            {%- for key in keys %}
+            and starts.{{ key }} is not distinct from ends.{{ key }}
+            {%- endfor %}
+    ),
+
+    fitted as (
+        select
+            {{ key_list }},
+            score_min,
+            {%- for column in ['score_max', 'fit_w', 'fit_wy'] + sums %}
+            max({{ column }}) as {{ column }},
+            {%- endfor %}
+            max(lowest_mean) as level
+        from (
+            select
+                *,
+                min(span_mean) over (partition by {{ key_list }}, span_start order by score_min desc rows unbounded preceding) as lowest_mean
+            from span_means
+        ) as lowest
+        group by {{ key_list }}, score_min
+    )
+
+    select
+        {{ key_list }},
+        min(score_min) as score_min,
+        max(score_max) as score_max,
+        {%- for column in sums %}
+        sum({{ column }}) as {{ column }},
+        {%- endfor %}
+        sum(fit_wy) / sum(fit_w) as level
+    from (
+        select *, sum(rises) over ({{ ordered }} rows unbounded preceding) as block
+        from (
+            {#- Smaller rises are rounding, and would differ between engines. The Python fit uses the same bound. #}
+            select *, case when level > lag(level) over ({{ ordered }}) + 1e-11 then 1 else 0 end as rises
+            from fitted
+        ) as marked
+    ) as numbered
+    group by {{ key_list }}, block
+{% endmacro %}

@@ -1,0 +1,60 @@
+{#
+    The scorers with a fit due, each with its `windows`. Reading them at compile time lets a scan name
+    its days as constants, and skips the scan altogether on a day with no refit.
+
+    A scorer `is_large` once its distinct scores are too many to sort. Its rows are then summed in `n_cells`
+    ordered cells, and those in at most 32,768 bands, which are fine enough for every statistic but the fit.
+#}
+{% macro due_scorers(only_large=false) %}
+    {% do dbt_calibration.depend_on_inputs() %}
+    {% set windows = ref('dbt_calibration', 'calibration_windows') %}
+    {% set query %}
+        select
+            scorer, scorer_version, calibrator_id, n_fit,
+            {{ dbt_calibration.iso_date('window_from') }} as first_day,
+            {{ dbt_calibration.iso_date('window_to') }} as last_day
+        from {{ windows }}
+        where n_fit > 0
+    {% endset %}
+    {% set rows = dbt_calibration.rows_of(windows, query) %}
+
+    {% set due = [] %}
+    {% for scorer in dbt_calibration.scorers() if rows %}
+        {% set own = rows | selectattr('scorer', '==', scorer.name) | list %}
+        {% set n_fit = own | map(attribute='n_fit') | max | int if own else 0 %}
+        {% set is_large = n_fit > var('calibration_sort_limit', 200000) %}
+        {% if own and (is_large or not only_large) %}
+            {% do due.append(dict(
+                scorer, windows=own, n_fit=n_fit, is_large=is_large, n_cells=n_fit // 64, cells_per_band=n_fit // (64 * 32768) + 1
+            )) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(due or [dict(dbt_calibration.blank_scorer(), windows=[{'calibrator_id': ''}], n_fit=0, is_large=false)]) }}
+{% endmacro %}
+
+
+{# A select of a due scorer's rows, once for each window that they lie in, with that window's `calibrator_id`. #}
+{% macro window_rows(scorer) %}
+    {%- set rows = dbt_calibration.scorer_rows(
+        scorer,
+        scorer.windows | map(attribute='first_day') | min if scorer.scored_at,
+        scorer.windows | map(attribute='last_day') | max if scorer.scored_at,
+    ) %}
+    {%- set window_days = ref('dbt_calibration', 'calibration_window_days') %}
+    {%- if scorer.windows | length == 1 %}
+    select {{ dbt_calibration.as_text("'" ~ scorer.windows[0].calibrator_id ~ "'") }} as calibrator_id, *
+    from ({{ rows }}) as scorer_rows
+    {%- if scorer.version %}
+    where scorer_version = {{ dbt_calibration.text_literal(scorer.windows[0].scorer_version) }}
+    {%- endif %}
+    {%- else %}
+    select /*+ broadcast(window_days) */ window_days.calibrator_id, scorer_rows.*
+    from ({{ rows }}) as scorer_rows
+    inner join {{ window_days.render() }} as window_days
+        on window_days.scorer = {{ dbt_calibration.text_literal(scorer.name) }}
+        and scorer_rows.scorer_version = window_days.scorer_version
+        {%- if scorer.scored_at %}
+        and scorer_rows.day = window_days.day
+        {%- endif %}
+    {%- endif %}
+{% endmacro %}

@@ -1,0 +1,40 @@
+{{ config(materialized='view') }}
+
+with attempts as (
+    select * from ({{ records(registry(), 'event') }}) as events where event in ('promote', 'reject')
+),
+
+service as (
+    select
+        calibrator_id,
+        min(valid_from) as valid_from,
+        max(valid_to) as valid_to,
+        max(case when is_last then 1 else 0 end) = 1 as is_last
+    from ({{ spans(registry()) }}) as spans
+    group by calibrator_id
+)
+
+select
+    attempts.scorer,
+    attempts.scorer_version,
+    attempts.calibrator_id,
+    attempts.event_no as attempt_no,
+    attempts.method,
+    attempts.reason,
+    attempts.as_of,
+    attempts.window_from,
+    attempts.window_to,
+    attempts.n_fit,
+    attempts.n_holdout,
+    {{ as_text("case when attempts.event = 'promote' then 'promoted' else 'rejected' end") }} as verdict,
+    coalesce(service.is_last, false) and {{ has_current_score('attempts') }} as is_live,
+    cast(service.valid_from as timestamp) as valid_from,
+    cast(case when not service.is_last then service.valid_to end as timestamp) as valid_to,
+    {%- for name in [
+        'ece_raw', 'ece_cal', 'brier_raw', 'brier_cal', 'auc_raw', 'auc_cal', 'brier_isotonic', 'brier_sigmoid', 'brier_identity',
+        'champion_id', 'ece_champion', 'brier_champion', 'flip_share', 'recorded_at', 'format_version',
+    ] %}
+    attempts.{{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+from attempts
+left join service on attempts.calibrator_id = service.calibrator_id

@@ -1,0 +1,18 @@
+{{ config(materialized='view') }}
+
+select
+    scorer,
+    scorer_version,
+    calibrator_id,
+    step,
+    score_from,
+    score_to,
+    probability,
+    probability_from,
+    probability_to,
+    n,
+    weight,
+    positives,
+    observed_lower,
+    observed_upper
+from ({{ records(registry(), 'step') }}) as steps

@@ -1,0 +1,19 @@
+with bands as (
+    select
+        calibrator_id,
+        min(score_min) as score_min,
+        max(score_max) as score_max,
+        {%- for name in ['n', 'w', 'ww', 'wy', 'wx'] %}
+        sum({{ name }}) as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ ref('calibration_cells') }}
+    -- In a small window every cell is number 0 and holds one distinct score.
+    group by calibrator_id, band, case when cell = 0 then score_min end
+)
+
+select
+    *,
+    {{ clamp('wx / w', 'score_min', 'score_max') }} as score,
+    {{ as_double('sum(n) over (partition by calibrator_id order by score_min rows unbounded preceding) - n') }}
+        / sum(n) over (partition by calibrator_id) as share_below
+from bands

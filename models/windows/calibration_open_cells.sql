@@ -1,0 +1,37 @@
+with cells as (
+    select *, floor(band / 2048) as chunk
+    from ({{ with_pseudo_labels(ref('calibration_cells').render()) }}) as padded
+    where cell > 0 or score_min < score_max
+),
+
+{{ pooling_passes('cells', ['calibrator_id', 'chunk'], [], 12, 'rough_blocks') }},
+
+in_blocks as (
+    select
+        cells.*,
+        count(rough_blocks.score_min) over (
+            partition by cells.calibrator_id, cells.chunk order by cells.cell rows unbounded preceding
+        ) as block
+    from cells
+    left join rough_blocks on cells.calibrator_id = rough_blocks.calibrator_id and cells.score_min = rough_blocks.score_min
+),
+
+running as (
+    {%- set block = 'partition by calibrator_id, chunk, block' %}
+    select
+        *,
+        sum(fit_wy) over ({{ block }}) / sum(fit_w) over ({{ block }}) as level,
+        sum(fit_w) over ({{ block }} order by cell rows unbounded preceding) as w_so_far,
+        sum(fit_wy) over ({{ block }} order by cell rows unbounded preceding) as wy_so_far
+    from in_blocks
+)
+
+-- The exact fit follows the lower hull of cumulative positives, which lies on or under any block's chord.
+-- So a step can end inside a cell only if, with all its negatives first, the cell would dip under that chord.
+select calibrator_id, cell
+from running
+where
+    score_min < score_max
+    and fit_wy > 0
+    and fit_wy < fit_w
+    and (wy_so_far - fit_wy) - level * (w_so_far - fit_wy) < 1e-9 * w_so_far
