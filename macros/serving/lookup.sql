@@ -48,8 +48,7 @@
             select
                 *,
                 probability_from = probability_to as is_flat,
-                {#- Measured from the origin, such a step returns the score itself with no rounding. #}
-                probability_from = score_from and abs(probability_to - score_to) < 5e-16 * probability_to as is_identity
+                {{ dbt_calibration.is_identity_step() }} as is_identity
             from ({{ steps }}) as steps
         ) as shaped
     )
@@ -58,6 +57,12 @@
         lines, dbt_calibration.step_bucket('step__score_from', grid), dbt_calibration.step_bucket('step__score_to', grid), 'step__bucket'
     ) }}
 {% endmacro %}
+
+
+{# Such a step is measured from the origin, and so returns the score itself with no rounding. #}
+{% macro is_identity_step() -%}
+    (probability_from = score_from and abs(probability_to - score_to) < 5e-16 * probability_to)
+{%- endmacro %}
 
 
 {% macro step_bucket(score, grid) -%}

@@ -12,9 +12,15 @@
 {%- endmacro %}
 
 
-{# The largest ECE that chance explains. #}
-{% macro ece_by_chance(ece_noise, standard_error) -%}
-    ({{ ece_noise }} + 2.41 * {{ standard_error }})
+{# The largest ECE that chance explains, in any of `n_tests` groups. #}
+{% macro ece_by_chance(ece_noise, standard_error, n_tests=none) -%}
+    ({{ ece_noise }} + {{ dbt_calibration.z_among(2.41, n_tests) if n_tests else 2.41 }} * {{ standard_error }})
+{%- endmacro %}
+
+
+{# The z that one of `n_tests` passes by chance about as rarely as a single test passes `z`. #}
+{% macro z_among(z, n_tests) -%}
+    sqrt({{ z * z }} + 2 * ln({{ dbt_calibration.as_double(n_tests) }}))
 {%- endmacro %}
 
 

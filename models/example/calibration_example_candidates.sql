@@ -32,5 +32,5 @@ candidates as (
 -- A rule of thumb, as teams write them: it ranks stops well and is no probability.
 select
     *,
-    round(0.4 / (1 + position_variance / 200) + 0.3 * least(duration_s / 180, 1) + 0.3 * cast(has_geofence_hit as integer), 4) as raw_score
+    round(0.4 / (1 + position_variance / 200) + 0.45 * least(duration_s / 180, 1) + 0.15 * cast(has_geofence_hit as integer), 4) as raw_score
 from candidates

@@ -41,6 +41,6 @@ select
     started_at,
     is_delivery,
     cast(3 + pow({{ example_random('leg_id', 'length') }}, if(is_delivery, 0.8, 2.5)) * 9 as integer) as halt_pings,
-    {{ example_random('leg_id', 'creep') }} * if(is_delivery, 1.5, 3.5) as creep_m,
-    {{ example_random('leg_id', 'geofence') }} < if(is_delivery, geofence_coverage, 0.2) as is_at_address
+    {{ example_random('leg_id', 'creep') }} * if(is_delivery, 0.5, 4) as creep_m,
+    {{ example_random('leg_id', 'geofence') }} < if(is_delivery, geofence_coverage, 0.3) as is_at_address
 from legs

@@ -1,0 +1,41 @@
+{%- do depend_on_inputs() %}
+{%- set rules = ref('calibration_rules') %}
+{%- set spans = rows_of(rules,
+    'select scorer, ' ~ iso_date('min(window_from)') ~ ' as first_day, ' ~ iso_date('max(as_of)') ~ ' as last_day from ' ~ rules ~ ' group by scorer'
+) %}
+{%- set rule_names = ['approve_above', 'accept', 'reject'] %}
+
+with cut_offs as (
+    {%- set per_version = 'scorer, scorer_version, calibrator_id, window_from, window_to, mature_to, recent_after' %}
+    select
+        {{ per_version }},
+        {%- for rule in rule_names %}
+        coalesce(max(case when rule = '{{ rule }}' then raw_threshold end), {{ double_literal('Infinity') }}) as {{ rule }}_from{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ rules }}
+    group by {{ per_version }}
+)
+
+{% for scorer in scorers() | selectattr('name', 'in', spans | map(attribute='scorer') | list) | list or [blank_scorer()] %}
+{%- set span = spans | selectattr('scorer', '==', scorer.name) | first | default({}) %}
+select /*+ broadcast(cut_offs) */
+    cut_offs.calibrator_id,
+    score >= approve_above_from as meets_approve_above,
+    score >= accept_from as meets_accept,
+    score < reject_from as meets_reject,
+    coalesce(day > recent_after and day <= mature_to, true) as is_recent,
+    case
+        when not is_labelled or day > mature_to then 0
+        when is_holdout or day > window_to then 2
+        else 1
+    end as label_use,
+    count(*) as n,
+    {{ weighted_sum(scorer) }} as w,
+    {{ weighted_sum(scorer, power=2) }} as ww,
+    {{ weighted_sum(scorer, 'label') }} as wy
+from ({{ scorer_rows(scorer, span.get('first_day'), span.get('last_day')) }}) as scorer_rows
+inner join cut_offs on cut_offs.scorer = {{ text_literal(scorer.name) }} and scorer_rows.scorer_version = cut_offs.scorer_version
+where score is not null and coalesce(day >= window_from, true)
+group by 1, 2, 3, 4, 5, 6
+{{ 'union all' if not loop.last }}
+{% endfor %}

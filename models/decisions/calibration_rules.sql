@@ -1,0 +1,52 @@
+with lineages as (select * from {{ ref('calibration_lineages') }}),
+
+live as (
+    select
+        lineages.*,
+        spans.calibrator_id,
+        fits.window_from,
+        fits.window_to
+    from lineages
+    inner join ({{ spans(registry()) }}) as spans on {{ same('lineages', 'spans', ['scorer', 'scorer_version', 'score_key']) }} and spans.is_last
+    inner join ({{ records(registry(), 'event') }}) as fits on spans.calibrator_id = fits.entry_id
+),
+
+rules as (
+    {%- for rule, threshold in [('approve_above', 'approve_above'), ('accept', 'accept_above'), ('reject', 'reject_below')] %}
+    select *, {{ as_text("'" ~ rule ~ "'") }} as rule, {{ threshold }} as probability_threshold from live where {{ threshold }} is not null
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+),
+
+cut_offs as (
+    select
+        rules.calibrator_id,
+        rules.rule,
+        min(case
+            when steps.probability_from >= rules.probability_threshold then steps.score_from
+            when {{ is_identity_step() }} then rules.probability_threshold
+            else
+                steps.score_from + (steps.score_to - steps.score_from)
+                * (rules.probability_threshold - steps.probability_from) / (steps.probability_to - steps.probability_from)
+        end) as raw_threshold
+    from rules
+    inner join ({{ records(registry(), 'step') }}) as steps on rules.calibrator_id = steps.calibrator_id
+    where steps.probability_to >= rules.probability_threshold
+    group by rules.calibrator_id, rules.rule
+)
+
+select
+    rules.scorer,
+    rules.scorer_version,
+    rules.calibrator_id,
+    rules.rule,
+    rules.probability_threshold,
+    cut_offs.raw_threshold,
+    -- A calibrator fitted before the scorer had dates has no window, and is judged on the rows that one would hold.
+    coalesce(rules.window_from, rules.as_of - rules.window_days) as window_from,
+    rules.window_to,
+    rules.as_of,
+    rules.as_of - rules.label_delay_days as mature_to,
+    rules.as_of - rules.label_delay_days - rules.monitor_days as recent_after
+from rules
+left join cut_offs on {{ same('rules', 'cut_offs', ['calibrator_id', 'rule']) }}
