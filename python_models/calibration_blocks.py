@@ -21,7 +21,7 @@ def fit_blocks(points: pd.DataFrame) -> pd.DataFrame:
     starts = np.flatnonzero(np.diff(fitted, prepend=-1) > SMALLEST_RISE)
     return pd.DataFrame(
         {
-            "calibrator_id": points.calibrator_id.iloc[0],
+            "window_key": points.window_key.iloc[0],
             "score_min": np.minimum.reduceat(points.score_min.to_numpy(), starts),
             "score_max": np.maximum.reduceat(points.score_max.to_numpy(), starts),
             **{name: np.add.reduceat(points[name].to_numpy(), starts) for name in SUMS},
@@ -30,10 +30,11 @@ def fit_blocks(points: pd.DataFrame) -> pd.DataFrame:
 
 
 def model(dbt: Any, session: DuckDBPyConnection) -> DuckDBPyRelation:
-    points = dbt.ref("calibration_points").order("calibrator_id, score_min").df()
-    windows = [fit_blocks(window) for _, window in points.groupby("calibrator_id", sort=False)]
-    # The cast keeps the column's type when there are no rows to infer it from.
-    return session.from_df(pd.concat(windows) if windows else points).project(
-        "cast(calibrator_id as varchar) as calibrator_id, score_min, score_max, n, w, ww, wy, wx,"
-        " fit_wy / fit_w as level"
+    # A number stands in for each calibrator_id, since millions of Python strings are slow to make.
+    keyed = dbt.ref("calibration_points").project("*, hash(calibrator_id) as window_key")
+    points = keyed.project("* exclude (calibrator_id, band)").order("window_key, score_min").df()
+    windows = [fit_blocks(window) for _, window in points.groupby("window_key", sort=False)]
+    blocks = session.from_df(pd.concat(windows) if windows else points)
+    return blocks.join(keyed.project("calibrator_id, window_key").distinct(), "window_key").project(
+        "calibrator_id, score_min, score_max, n, w, ww, wy, wx, fit_wy / fit_w as level"
     )

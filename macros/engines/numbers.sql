@@ -42,3 +42,20 @@
     ({{ number }})
     {%- endif -%}
 {%- endmacro %}
+
+
+{# A value that is not a number, as trimmed lower-case text. DuckDB would do that work for every row of any type. #}
+{% macro read_word(value) -%}
+    {%- set word = 'lower(trim(' ~ dbt_calibration.as_text(value) ~ '))' -%}
+    {%- if target.type == 'duckdb' -%}
+    (case when typeof({{ value }}) = 'VARCHAR' or typeof({{ value }}) like 'ENUM%' then {{ word }} end)
+    {%- else -%}
+    {{ word }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# Lets DuckDB drop a range check from its plan. Elsewhere the check simply runs. #}
+{% macro is_boolean(value) -%}
+    {{ "typeof(" ~ value ~ ") = 'BOOLEAN'" if target.type == 'duckdb' else 'false' }}
+{%- endmacro %}

@@ -6,15 +6,28 @@
 {% endmacro %}
 
 
-{# A select of those sums for one scorer's days, under the calibrator that served each row. The whole is the segment ''. #}
-{% macro day_sums(scorer, grids, first_day, last_day) %}
-    {%- set segments = [] %}
+{#
+    A select of those sums for a `span` of one scorer's days, under the calibrator that served each row.
+    The whole is the segment ''. Days that are not watched for drift get only what expected counts need.
+#}
+{% macro day_sums(scorer, grids, span) %}
+    {%- set segments = dbt_calibration.segment_columns(scorer) %}
     {%- set parts = [{'part': 0, 'segment_name': ''}] %}
     {%- for segment in scorer.segments %}
-        {%- do segments.append('segment_' ~ loop.index) %}
         {%- do parts.append({'part': loop.index, 'segment_name': segment}) %}
     {%- endfor %}
-    {%- set keys = (['scorer_version', 'day', 'bin', 'decile', 'is_outside', 'is_approved', 'is_labelled'] + segments) | join(', ') %}
+    {%- set variance = dbt_calibration.label_variance('probability') %}
+    {%- set watched_keys = ['bin', 'is_outside', 'is_approved', 'is_labelled'] if span.is_watched else [] %}
+    {%- set keys = (['scorer_version', 'day', 'decile'] + watched_keys + segments) | join(', ') %}
+    {%- set labelled = {
+        'n_labelled': 'count(*)',
+        'w': dbt_calibration.weighted_sum(scorer),
+        'ww': dbt_calibration.weighted_sum(scorer, power=2),
+        'wy': dbt_calibration.weighted_sum(scorer, 'label'),
+        'wp': dbt_calibration.weighted_sum(scorer, 'probability'),
+        'v': dbt_calibration.weighted_sum(scorer, variance, power=2),
+        'squared_error': dbt_calibration.weighted_sum(scorer, dbt_calibration.squared('label - probability')),
+    } %}
     select
         {{ dbt_calibration.as_text(dbt_calibration.text_literal(scorer.name)) }} as scorer,
         scorer_version,
@@ -26,33 +39,32 @@
             when {{ loop.index }} then {{ segment }}
             {%- endfor %}
         end as segment_value,
-        bin,
+        {{ 'bin' if span.is_watched else 'cast(null as integer)' }} as bin,
         decile,
         sum(n) as n,
-        sum(case when bin is not null then n else 0 end) as n_served,
-        sum(case when is_outside then n else 0 end) as n_out_of_range,
-        sum(case when is_approved then n else 0 end) as n_approved,
+        sum(case when decile is not null then n else 0 end) as n_served,
+        {%- for name, flag in [('n_out_of_range', 'is_outside'), ('n_approved', 'is_approved')] %}
+        {{ 'sum(case when ' ~ flag ~ ' then n else 0 end)' if span.is_watched else 0 }} as {{ name }},
+        {%- endfor %}
+        {%- for name in labelled %}
+        {{ 'sum(case when is_labelled then ' ~ name ~ ' else 0 end)' if span.is_watched else 0 }} as {{ name }},
+        {%- endfor %}
         sum(expected) as expected,
         sum(expected_variance) as expected_variance,
         sum(n_observed) as n_observed,
         sum(observed) as observed,
-        {%- for name in dbt_calibration.day_sum_names(labelled_only=true) %}
-        sum(case when is_labelled and bin is not null then {{ 'n' if name == 'n_labelled' else name }} else 0 end) as {{ name }}{{ ',' if not loop.last }}
-        {%- endfor %}
+        {{ 'true' if span.is_watched else 'false' }} as is_watched
     from (
         select
             {{ keys }},
+            {%- for name, aggregate in labelled.items() if span.is_watched %}
+            {{ aggregate }} as {{ name }},
+            {%- endfor %}
             count(*) as n,
             count(label) as n_observed,
             sum(label) as observed,
             sum(probability) as expected,
-            sum({{ dbt_calibration.label_variance('probability') }}) as expected_variance,
-            {{ dbt_calibration.weighted_sum(scorer) }} as w,
-            {{ dbt_calibration.weighted_sum(scorer, power=2) }} as ww,
-            {{ dbt_calibration.weighted_sum(scorer, 'label') }} as wy,
-            {{ dbt_calibration.weighted_sum(scorer, 'probability') }} as wp,
-            {{ dbt_calibration.weighted_sum(scorer, dbt_calibration.label_variance('probability'), power=2) }} as v,
-            {{ dbt_calibration.weighted_sum(scorer, dbt_calibration.squared('label - probability')) }} as squared_error
+            sum({{ variance }}) as expected_variance
         from (
             select
                 *,
@@ -64,7 +76,7 @@
                     step__decile as decile,
                     step__is_outside as is_outside,
                     {{ dbt_calibration.step_probability('score') }} as probability
-                from ({{ dbt_calibration.scorer_rows(scorer, first_day, last_day) }}) as scorer_rows
+                from ({{ dbt_calibration.scorer_rows(scorer, span.first_day, span.last_day) }}) as scorer_rows
                 {{ dbt_calibration.join_own_steps(scorer, grids) }}
             ) as served
         ) as binned

@@ -2,8 +2,14 @@
 {% macro read_label(value) -%}
     coalesce(
         {{ dbt_calibration.read_number(value, may_be_boolean=true) }},
-        case lower(trim({{ dbt_calibration.as_text(value) }})) when 'true' then 1 when 'yes' then 1 when 'false' then 0 when 'no' then 0 end
+        case {{ dbt_calibration.read_word(value) }} when 'true' then 1 when 'yes' then 1 when 'false' then 0 when 'no' then 0 end
     )
+{%- endmacro %}
+
+
+{# Null and blank both mean not labelled yet. #}
+{% macro is_filled_in(value) -%}
+    ({{ value }} is not null and {{ dbt_calibration.read_word(value) }} is distinct from '')
 {%- endmacro %}
 
 

@@ -8,9 +8,10 @@
     select
         *,
         cast(scored_at as date) as day,
-        score is not null and label is not null and coalesce(weight > 0, false) and not is_tuned as is_labelled,
-        label is null and coalesce(trim({{ dbt_calibration.as_text('given_label') }}) <> '', false) as has_bad_label,
-        weight is null and (label is not null or given_weight is not null) as has_bad_weight
+        score is not null and label is not null
+            {{- ' and coalesce(weight > 0, false)' if scorer.weight }}{{ ' and not is_tuned' if scorer.tuned_on }} as is_labelled,
+        label is null and {{ dbt_calibration.is_filled_in('given_label') }} as has_bad_label,
+        {{ 'weight is null and (label is not null or given_weight is not null)' if scorer.weight else 'false' }} as has_bad_weight
     from (
         select
             id,
@@ -18,8 +19,12 @@
             scored_at,
             raw_score,
             case when {{ dbt_calibration.is_finite('raw_score') }} then raw_score end as score,
-            case when read_label between 0 and 1 then read_label end as label,
+            case when {{ dbt_calibration.is_boolean('given_label') }} or read_label between 0 and 1 then read_label end as label,
+            {%- if scorer.weight %}
             case when read_weight >= 0 and {{ dbt_calibration.is_finite('read_weight') }} then read_weight end as weight,
+            {%- else %}
+            1 as weight,
+            {%- endif %}
             coalesce(given_tuned_on, false) as is_tuned,
             coalesce(given_holdout, false) as is_holdout,
             {%- for segment in scorer.segments %}
@@ -65,7 +70,7 @@
         {{ dbt_calibration.as_text('(' ~ segment ~ ')') }} as segment_{{ loop.index }},
         {%- endfor %}
         cast(({{ scorer.tuned_on or 'false' }}) as boolean) as given_tuned_on,
-        cast(({{ scorer.holdout or dbt_calibration.small_hash([scorer.id]) ~ ' % 5 = 0' }}) as boolean) as given_holdout
+        cast(({{ scorer.holdout or dbt_calibration.small_hash([scorer.id]) ~ ' < ' ~ 2 ** 31 // 5 }}) as boolean) as given_holdout
     from {{ relation }}
     {%- if scorer.where %}
     where ({{ scorer.where }})
@@ -97,4 +102,13 @@
 {% macro blank_scorer() %}
     {% set settings = dbt_calibration.checked_settings('', {'model': 'none', 'id': '0', 'score': '0', 'label': '0', 'where': 'false'}) %}
     {{ return(dict(settings, name='', parent='', score_key='', model=none, class=none)) }}
+{% endmacro %}
+
+
+{% macro segment_columns(scorer) %}
+    {% set columns = [] %}
+    {% for segment in scorer.segments %}
+        {% do columns.append('segment_' ~ loop.index) %}
+    {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}

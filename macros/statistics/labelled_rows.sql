@@ -38,7 +38,7 @@
             from {{ relation }}
             {{ dbt_calibration.compute_once() }}
         ) as given
-        where (read_label is not null or trim({{ label_text }}) <> '') and read_weight is distinct from 0
+        where {{ dbt_calibration.is_filled_in('given_label') }} and read_weight is distinct from 0
     ) as checked
 {% endmacro %}
 

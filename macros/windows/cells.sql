@@ -1,8 +1,8 @@
-{# The cell of a large scorer's `score`: about 64 fit rows, however skewed the scores are. #}
+{# The cell of a large scorer's `score`: about 64 fit rows, however skewed the scores are. Null for a small one. #}
 {% macro cell_of(scorer) %}
     {% set quantiles = ref('dbt_calibration', 'calibration_quantiles') %}
     {% if not scorer.is_large %}
-        {{ return('0') }}
+        {{ return('cast(null as integer)') }}
     {% endif %}
     {% set points = dbt_calibration.rows_of(
         quantiles, 'select score, share from ' ~ quantiles ~ ' where scorer = ' ~ dbt_calibration.text_literal(scorer.name) ~ ' order by share'

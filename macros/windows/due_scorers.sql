@@ -42,7 +42,7 @@
     ) %}
     {%- set window_days = ref('dbt_calibration', 'calibration_window_days') %}
     {%- if scorer.windows | length == 1 %}
-    select {{ dbt_calibration.as_text("'" ~ scorer.windows[0].calibrator_id ~ "'") }} as calibrator_id, *
+    select {{ dbt_calibration.window_id(scorer) }} as calibrator_id, *
     from ({{ rows }}) as scorer_rows
     {%- if scorer.version %}
     where scorer_version = {{ dbt_calibration.text_literal(scorer.windows[0].scorer_version) }}
@@ -58,3 +58,15 @@
         {%- endif %}
     {%- endif %}
 {% endmacro %}
+
+
+{# The window of one of `window_rows`. A lone window's is a constant, which saves every row a text key. #}
+{% macro window_id(scorer) -%}
+    {{ dbt_calibration.as_text("'" ~ scorer.windows[0].calibrator_id ~ "'") if scorer.windows | length == 1 else 'calibrator_id' }}
+{%- endmacro %}
+
+
+{# What opens a `group by` or a join key that must keep windows apart. #}
+{% macro per_window(scorer, text='calibrator_id,') -%}
+    {{ text if scorer.windows | length > 1 }}
+{%- endmacro %}

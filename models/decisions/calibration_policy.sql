@@ -18,7 +18,7 @@ summed as (
     select
         {{ per_rule }},
         case when rule = 'reject' then 1 - probability_threshold else probability_threshold end as claim,
-        {{ as_double('sum(case when is_met then n else 0 end)') }} / sum(n) as share,
+        {{ as_double('sum(case when is_met then n else 0 end)') }} / nullif(max(n_scored), 0) as share,
         {%- for prefix, condition in [('', 'is_met and is_unseen'), ('recent_', 'is_met and is_unseen and is_recent')] %}
         {%- for name in ['n', 'w', 'ww', 'w_right'] %}
         sum(case when {{ condition }} then {{ name }} else 0 end) as {{ prefix }}{{ name }},

@@ -1,8 +1,16 @@
 {%- do depend_on_inputs() %}
 {%- set rules = ref('calibration_rules') %}
-{%- set spans = rows_of(rules,
-    'select scorer, ' ~ iso_date('min(window_from)') ~ ' as first_day, ' ~ iso_date('max(as_of)') ~ ' as last_day from ' ~ rules ~ ' group by scorer'
-) %}
+{%- set query %}
+    select
+        scorer,
+        {{ iso_date('min(window_from)') }} as first_day,
+        {{ iso_date('max(as_of)') }} as last_day,
+        min(case when rule <> 'reject' then raw_threshold end) as lowest_accepted,
+        max(case when rule = 'reject' then coalesce(raw_threshold, {{ double_literal('Infinity') }}) end) as highest_rejected
+    from {{ rules }}
+    group by scorer
+{%- endset %}
+{%- set spans = rows_of(rules, query) %}
 {%- set rule_names = ['approve_above', 'accept', 'reject'] %}
 
 with cut_offs as (
@@ -35,7 +43,9 @@ select /*+ broadcast(cut_offs) */
     {{ weighted_sum(scorer, 'label') }} as wy
 from ({{ scorer_rows(scorer, span.get('first_day'), span.get('last_day')) }}) as scorer_rows
 inner join cut_offs on cut_offs.scorer = {{ text_literal(scorer.name) }} and scorer_rows.scorer_version = cut_offs.scorer_version
-where score is not null and coalesce(day >= window_from, true)
+where
+    coalesce(day >= window_from, true)
+    and (score >= {{ double_literal(span.get('lowest_accepted')) }} or score < {{ double_literal(span.get('highest_rejected')) }})
 group by 1, 2, 3, 4, 5, 6
 {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -4,11 +4,20 @@ live as (
     select
         lineages.*,
         spans.calibrator_id,
-        fits.window_from,
+        -- A calibrator fitted before the scorer had dates has no window, and is judged on the rows that one would hold.
+        case when lineages.is_dated then coalesce(fits.window_from, lineages.as_of - lineages.window_days) end as window_from,
         fits.window_to
     from lineages
     inner join ({{ spans(registry()) }}) as spans on {{ same('lineages', 'spans', ['scorer', 'scorer_version', 'score_key']) }} and spans.is_last
     inner join ({{ records(registry(), 'event') }}) as fits on spans.calibrator_id = fits.entry_id
+),
+
+traffic as (
+    select live.calibrator_id, sum(days.n_rows - days.n_invalid_score) as n
+    from live
+    inner join {{ ref('calibration_input_days').render() }} as days on {{ same('live', 'days', ['scorer', 'scorer_version']) }}
+    where not live.is_dated or days.day between live.window_from and live.as_of
+    group by live.calibrator_id
 ),
 
 rules as (
@@ -42,11 +51,12 @@ select
     rules.rule,
     rules.probability_threshold,
     cut_offs.raw_threshold,
-    -- A calibrator fitted before the scorer had dates has no window, and is judged on the rows that one would hold.
-    coalesce(rules.window_from, rules.as_of - rules.window_days) as window_from,
+    traffic.n as n_scored,
+    rules.window_from,
     rules.window_to,
     rules.as_of,
     rules.as_of - rules.label_delay_days as mature_to,
     rules.as_of - rules.label_delay_days - rules.monitor_days as recent_after
 from rules
 left join cut_offs on {{ same('rules', 'cut_offs', ['calibrator_id', 'rule']) }}
+left join traffic on rules.calibrator_id = traffic.calibrator_id

@@ -1,9 +1,10 @@
 -- depends_on: {{ ref('calibration_window_days') }}
+-- depends_on: {{ ref('calibration_quantiles') }}
 {%- set grids = candidate_grids() %}
 
 {% for scorer in due_scorers() %}
 select
-    calibrator_id,
+    {{ window_id(scorer) }} as calibrator_id,
     raw_bin,
     calibrated_bin,
     min(score) as score,
@@ -30,7 +31,6 @@ from (
         from ({{ candidate_rows(scorer, grids, 'is_labelled and is_holdout') }}) as candidate_rows
     ) as held_out
 ) as binned
-group by calibrator_id, step__step, pool, raw_bin, calibrated_bin
+group by {{ per_window(scorer) }} step__step, pool, raw_bin, calibrated_bin
 {{ 'union all' if not loop.last }}
 {% endfor %}
--- depends_on: {{ ref('calibration_quantiles') }}

@@ -4,7 +4,7 @@
 with counted as (
     {%- for scorer in due_scorers() %}
     select
-        calibrator_id,
+        {{ window_id(scorer) }} as calibrator_id,
         step__step as step,
         is_labelled and not is_holdout as is_fit,
         score < step__labelled_min or score > step__labelled_max as is_uncovered,
@@ -13,7 +13,7 @@ with counted as (
         {{ weighted_sum(scorer, power=2) }} as ww,
         {{ weighted_sum(scorer, 'label') }} as wy
     from ({{ candidate_rows(scorer, grids, 'true') }}) as candidate_rows
-    group by 1, 2, 3, 4
+    group by {{ per_window(scorer) }} 2, 3, 4
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 )

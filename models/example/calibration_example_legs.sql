@@ -3,10 +3,10 @@
 with trips as (
     select
         trip_id,
-        date '2025-01-01' + cast(trip_id // 21 as integer) as day,
+        date '2025-01-01' + cast(trip_id // 48 as integer) as day,
         trip_id % 3 as depot_no,
         {{ example_random('trip_id', 'device') }} as device_draw
-    from range(365 * 21) as trips (trip_id)
+    from range(365 * 48) as trips (trip_id)
 ),
 
 -- A trip carries the newest device that has reached it.

@@ -11,18 +11,21 @@
     where day_key not in (select day_key from {{ this }})
     {%- endif %}
 {%- endset %}
-{%- set missing = rows_of(days,
-    'select scorer, ' ~ iso_date('min(day)') ~ ' as first_day, ' ~ iso_date('max(day)') ~ ' as last_day from (' ~ missing_days ~ ') as days group by scorer'
-) %}
-{%- set due = scorers() | selectattr('name', 'in', missing | map(attribute='scorer') | list) | list or [blank_scorer()] %}
+{%- set query %}
+    select scorer, is_watched, {{ iso_date('min(day)') }} as first_day, {{ iso_date('max(day)') }} as last_day
+    from ({{ missing_days }}) as days
+    group by scorer, is_watched
+    order by scorer, is_watched
+{%- endset %}
+{%- set missing = rows_of(days, query) or [{'scorer': '', 'first_day': none, 'last_day': none}] %}
+{%- set due = (scorers() + [blank_scorer()]) | selectattr('name', 'in', missing | map(attribute='scorer') | list) | list %}
 {%- set grids = serving_grids(due) %}
 
 with missing_days as ({{ missing_days }}),
 
 sums as (
-    {%- for scorer in due %}
-    {%- set span = missing | selectattr('scorer', '==', scorer.name) | first | default({}) %}
-    {{ day_sums(scorer, grids, span.get('first_day'), span.get('last_day')) }}
+    {%- for span in missing %}
+    {{ day_sums(due | selectattr('name', '==', span.scorer) | first, grids, span) }}
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 )
@@ -39,5 +42,5 @@ select
     {%- endfor %}
 from sums
 inner join missing_days
-    on {{ same('sums', 'missing_days', ['scorer', 'scorer_version']) }}
+    on {{ same('sums', 'missing_days', ['scorer', 'scorer_version', 'is_watched']) }}
     and coalesce({{ day_number('sums.day') }}, 0) = coalesce({{ day_number('missing_days.day') }}, 0)

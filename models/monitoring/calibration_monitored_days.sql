@@ -16,7 +16,7 @@ select
     coalesce(days.day <= lineages.as_of - lineages.label_delay_days, true) as is_mature,
     {{ digest([
         'days.scorer', 'days.scorer_version', iso_date('days.day'), 'days.n_rows', 'days.checksum', 'days.segment_checksum',
-        'lineages.sums_key', 'spans.calibrator_id',
+        'lineages.sums_key', 'spans.calibrator_id', 'days.day >= spans.valid_from',
     ]) }} as day_key
 from days
 inner join lineages on {{ same('days', 'lineages', ['scorer', 'scorer_version']) }}

@@ -18,11 +18,7 @@ with grouped as (
         min(score) as score_min,
         max(score) as score_max,
         sum({{ small_hash(values + ['role']) }}) as checksum,
-        {%- set segments = [] %}
-        {%- for segment in scorer.segments %}
-            {%- do segments.append('segment_' ~ loop.index) %}
-        {%- endfor %}
-        {{ 'sum(' ~ small_hash(values + segments) ~ ')' if segments else 0 }} as segment_checksum
+        {{ 'sum(' ~ small_hash(values + segment_columns(scorer)) ~ ')' if scorer.segments else 0 }} as segment_checksum
     from (
         select
             *,

@@ -7,8 +7,8 @@ with bands as (
         sum({{ name }}) as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     from {{ ref('calibration_cells') }}
-    -- In a small window every cell is number 0 and holds one distinct score.
-    group by calibrator_id, band, case when cell = 0 then score_min end
+    -- A small window has no bands, and keeps each distinct score.
+    group by calibrator_id, band, case when band is null then score_min end
 )
 
 select

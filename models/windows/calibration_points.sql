@@ -1,22 +1,22 @@
 -- depends_on: {{ ref('calibration_window_days') }}
-{%- set open_cells = ref('calibration_open_cells').render() %}
+{%- set columns = 'calibrator_id, band, score_min, score_max, cast(n as bigint) as n, w, ww, wy, wx' %}
 
 with sums as (
-    select cells.calibrator_id, cells.band, cells.score_min, cells.score_max, cells.n, cells.w, cells.ww, cells.wy, cells.wx
-    from {{ ref('calibration_cells').render() }} as cells
-    left join {{ open_cells }} as open_cells on cells.calibrator_id = open_cells.calibrator_id and cells.cell = open_cells.cell
-    where open_cells.cell is null
+    select {{ columns }} from {{ ref('calibration_cells') }} where cell is null
+    union all
+    select {{ columns }} from {{ ref('calibration_cell_runs') }} where not is_open
 
     {%- for scorer in due_scorers(only_large=true) %}
     union all
-    select fit_rows.calibrator_id, {{ band_of(scorer, 'min(fit_rows.cell)') }} as band, {{ fit_sums(scorer) }}
-    from (
-        select *, {{ cell_of(scorer) }} as cell
-        from ({{ window_rows(scorer) }}) as window_rows
-        where is_labelled and not is_holdout
-    ) as fit_rows
-    inner join {{ open_cells }} as open_cells on fit_rows.calibrator_id = open_cells.calibrator_id and fit_rows.cell = open_cells.cell
-    group by fit_rows.calibrator_id, fit_rows.score
+    select {{ window_id(scorer) }} as calibrator_id, min(open_cells.band) as band, {{ fit_sums(scorer) }}
+    from (select *, {{ cell_of(scorer) }} as cell from ({{ window_rows(scorer) }}) as window_rows) as window_rows
+    inner join (
+        select calibrator_id as open_id, cell, band from {{ ref('calibration_cell_runs') }}
+        where is_open and calibrator_id in ('{{ scorer.windows | map(attribute='calibrator_id') | join("', '") }}')
+    ) as open_cells
+        on {{ per_window(scorer, 'calibrator_id = open_id and') }} window_rows.cell = open_cells.cell
+    where is_labelled and not is_holdout
+    group by {{ per_window(scorer) }} score
     {%- endfor %}
 )
 

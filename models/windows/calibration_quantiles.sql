@@ -4,7 +4,7 @@ with sampled as (
     {%- for scorer in due_scorers(only_large=true) %}
     select {{ as_text(text_literal(scorer.name)) }} as scorer, score
     from ({{ window_rows(scorer) }}) as window_rows
-    where {{ small_hash(['id', 'raw_score']) }} < {{ [2 ** 31 * 50000 // (scorer.n_fit + 1), 2 ** 31 - 1] | min }} and is_labelled
+    where {{ small_hash(['id']) }} >= {{ [2 ** 31 - 2 ** 31 * 50000 // (scorer.n_fit + 1), 0] | max }} and is_labelled
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 ),

@@ -1,7 +1,7 @@
 with cells as (
     select *, floor(band / 2048) as chunk
     from ({{ with_pseudo_labels(ref('calibration_cells').render()) }}) as padded
-    where cell > 0 or score_min < score_max
+    where cell is not null
 ),
 
 {{ pooling_passes('cells', ['calibrator_id', 'chunk'], [], 12, 'rough_blocks') }},
@@ -24,14 +24,32 @@ running as (
         sum(fit_w) over ({{ block }} order by cell rows unbounded preceding) as w_so_far,
         sum(fit_wy) over ({{ block }} order by cell rows unbounded preceding) as wy_so_far
     from in_blocks
-)
+),
 
 -- The exact fit follows the lower hull of cumulative positives, which lies on or under any block's chord.
 -- So a step can end inside a cell only if, with all its negatives first, the cell would dip under that chord.
-select calibrator_id, cell
-from running
-where
-    score_min < score_max
-    and fit_wy > 0
-    and fit_wy < fit_w
-    and (wy_so_far - fit_wy) - level * (w_so_far - fit_wy) < 1e-9 * w_so_far
+marked as (
+    select
+        *,
+        score_min < score_max and fit_wy > 0 and fit_wy < fit_w
+        and (wy_so_far - fit_wy) - level * (w_so_far - fit_wy) < 1e-9 * w_so_far as is_open
+    from running
+),
+
+runs as (
+    select *, sum(case when is_open then 1 else 0 end) over ({{ block }} order by cell rows unbounded preceding) as run from marked
+)
+
+-- Nor can one end between the closed cells of a block, so those are pooled.
+select
+    calibrator_id,
+    is_open,
+    min(cell) as cell,
+    min(band) as band,
+    min(score_min) as score_min,
+    max(score_max) as score_max,
+    {%- for name in ['n', 'w', 'ww', 'wy', 'wx'] %}
+    sum({{ name }}) as {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+from runs
+group by calibrator_id, chunk, block, run, is_open
