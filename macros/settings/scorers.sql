@@ -26,9 +26,9 @@
 {% macro fit_key(scorer) %}
     {% set values = [] %}
     {% for key in [
-        'model', 'source', 'file', 'id', 'label', 'positive_label', 'scored_at', 'date_format', 'version', 'weight',
+        'model', 'source', 'file', 'id', 'label', 'positive_label', 'scored_at', 'version', 'weight',
         'where', 'tuned_on', 'holdout', 'method', 'window_days', 'fit_from', 'label_delay_days', 'min_labels',
-        'max_ece', 'bins', 'waive',
+        'max_ece', 'bins', 'waive', 'date_format', 'decimal_separator',
     ] %}
         {% do values.append(scorer[key]) %}
     {% endfor %}
@@ -42,7 +42,7 @@
 
 
 {% macro stated_limit(name) %}
-    {{ return({'bins': 200, 'segment_values': 2000, 'replayed_refits': 600}[name]) }}
+    {{ return({'bins': 200, 'segment_values': 2000, 'replayed_refits': 600, 'file_columns': 1000}[name]) }}
 {% endmacro %}
 
 

@@ -11,15 +11,24 @@
         {% set columns = columns_by_input.get(input.render(), []) if execute else [] %}
 
         {% for key, value in dbt_calibration.sql_settings(scorer) if columns %}
-            {% set is_bare = modules.re.fullmatch('[A-Za-z_]\\w*', value) and value | lower not in ['true', 'false', 'null', 'rowid', 'current_date'] %}
-            {% if is_bare and value | lower not in columns %}
-                {{ dbt_calibration.refuse(scorer.parent,
-                    '`' ~ key ~ '` names the column ' ~ value ~ ', which ' ~ input.identifier ~ ' does not have. Its columns are '
-                    ~ columns | join(', ') ~ '.' ~ (' For a fixed version, write "\'' ~ value ~ '\'".' if key == 'version' else '')
-                ) }}
+            {% if dbt_calibration.is_bare_name(value) and value.strip('"') | lower not in columns %}
+                {{ dbt_calibration.refuse_missing_column(scorer, key, value, input.identifier, columns) }}
             {% endif %}
         {% endfor %}
     {% endfor %}
+{% endmacro %}
+
+
+{% macro is_bare_name(sql) %}
+    {{ return(modules.re.fullmatch('[^\\W\\d]\\w*|"[^"]+"', sql) and sql | lower not in ['true', 'false', 'null', 'rowid', 'current_date']) }}
+{% endmacro %}
+
+
+{% macro refuse_missing_column(scorer, key, name, input, columns) %}
+    {{ dbt_calibration.refuse(scorer.parent,
+        '`' ~ key ~ '` names the column ' ~ name ~ ', which ' ~ input ~ ' does not have. Its columns are ' ~ columns | join(', ') ~ '.'
+        ~ (' For a fixed version, write "\'' ~ name ~ '\'".' if key == 'version' else '')
+    ) }}
 {% endmacro %}
 
 

@@ -70,12 +70,17 @@
         {{ dbt_calibration.as_text('(' ~ segment ~ ')') }} as segment_{{ loop.index }},
         {%- endfor %}
         cast(({{ scorer.tuned_on or 'false' }}) as boolean) as given_tuned_on,
-        cast(({{ scorer.holdout or dbt_calibration.small_hash([scorer.id]) ~ ' < ' ~ 2 ** 31 // 5 }}) as boolean) as given_holdout
+        cast(({{ scorer.holdout or dbt_calibration.default_holdout(scorer.id) }}) as boolean) as given_holdout
     from {{ relation }}
     {%- if scorer.where %}
     where ({{ scorer.where }})
     {%- endif %}
 {% endmacro %}
+
+
+{% macro default_holdout(id) -%}
+    {{ dbt_calibration.small_hash([id]) }} < {{ 2 ** 31 // 5 }}
+{%- endmacro %}
 
 
 {% macro input_relation(scorer) %}

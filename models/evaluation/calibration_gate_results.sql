@@ -11,6 +11,8 @@ facts as (
         windows.labelled_max,
         windows.method = 'identity' and windows.n_fit > 0 and not windows.is_probability as is_not_probability,
         settings.waived,
+        ' labels (' || settings.label || ' in ' || settings.origin || ')' as labels_text,
+        ' weights (' || settings.weight || ' in ' || settings.origin || ')' as weights_text,
         bad_labels.example as bad_label,
         bad_weights.example as bad_weight,
         labels.is_enough,
@@ -51,8 +53,8 @@ results as (
         {{ double_literal(0) }} as threshold,
         n_invalid_label + n_invalid_weight = 0 and not is_not_probability as passed,
         case
-            when n_invalid_label > 0 then {{ whole('n_invalid_label') }} || ' labels cannot be read (limit 0), such as "' || coalesce(bad_label, '') || '"'
-            when n_invalid_weight > 0 then {{ whole('n_invalid_weight') }} || ' weights are negative or cannot be read (limit 0), such as "' || coalesce(bad_weight, '') || '"'
+            when n_invalid_label > 0 then {{ whole('n_invalid_label') }} || labels_text || ' cannot be read (limit 0), such as "' || coalesce(bad_label, '') || '"'
+            when n_invalid_weight > 0 then {{ whole('n_invalid_weight') }} || weights_text || ' are negative or cannot be read (limit 0), such as "' || coalesce(bad_weight, '') || '"'
             when is_not_probability then 'the scores run from ' || {{ score_text('labelled_min') }} || ' to ' || {{ score_text('labelled_max') }} || ', outside [0, 1]'
             else 'every label and weight can be read'
         end as finding,
