@@ -14,6 +14,7 @@ models:
   dbt_calibration:
     +materialized: table
     +tags: [calibration]
+    +pre-hook: "{{ dbt_calibration.prepare_engine() }}"
     # The Python fit. Other engines get its twin, models/windows/calibration_blocks.sql.
     calibration_blocks:
       +enabled: "{{ (target.type == 'duckdb') | as_bool }}"

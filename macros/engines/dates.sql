@@ -23,7 +23,7 @@
 {% macro postgres__read_timestamp(value) -%}
     case
         when pg_typeof({{ value }}) in ('date', 'timestamp') then cast({{ value }} as timestamp)
-        when pg_typeof({{ value }}) in ('timestamptz') or cast({{ value }} as text) ~ {{ dbt_calibration.zone_suffix() }}
+        when pg_typeof({{ value }}) = cast('timestamptz' as regtype) or cast({{ value }} as text) ~ {{ dbt_calibration.zone_suffix() }}
             then cast({{ value }} as timestamptz) at time zone 'UTC'
         when cast({{ value }} as text) ~ '^\s*\d{4}-\d' then cast({{ value }} as timestamp)
     end

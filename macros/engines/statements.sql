@@ -61,7 +61,14 @@
 {% endmacro %}
 
 
-{# PostgreSQL plans badly over a table that it has not yet analysed. #}
-{% macro analyse(table) -%}
-    {{ 'analyze ' ~ table if target.type == 'postgres' }}
+{#
+    Runs before each model. PostgreSQL has no statistics on tables made a moment ago, takes their joins for
+    a row each and loops over them. Spark needs more analyser rounds than its default for the sigmoid's iterations.
+#}
+{% macro prepare_engine() -%}
+    {%- if target.type == 'postgres' -%}
+    set local enable_nestloop = off; set local jit = off
+    {%- elif target.type == 'spark' -%}
+    set spark.sql.analyzer.maxIterations = 1000
+    {%- endif -%}
 {%- endmacro %}

@@ -50,7 +50,10 @@ select
         when 'rejected' then subject || ' is still live'
         when 'awaiting_labels' then subject || ' is live from ' || coalesce({{ iso_date('valid_from') }}, 'now') || ', and no labels have come in to judge it by yet'
         when 'too_few_labels' then subject || ' is live, and ' || {{ whole('n_labelled') }} || ' recent labels are too few to judge it by (100 are needed)'
-        else subject || coalesce(' is holding up, with ECE ' || {{ decimals('ece') }} || ' on recent labels', ' passed its gates; set scored_at to watch it for drift')
+        else subject || case
+            when is_dated then ' is holding up, with ECE ' || {{ decimals('ece') }} || ' on recent labels'
+            else ' passed its gates, and with scored_at it would also be watched for drift'
+        end
     end || about_segments || about_refit || '.' as message
 from advised
 

@@ -1,0 +1,95 @@
+version: 2
+
+models:
+  - name: calibration_policy
+    description: One row per live calibrator and rule, judged on the rows since the start of its window.
+    config:
+      access: public
+      contract: {enforced: true}
+    columns:
+      - name: scorer
+        data_type: string
+        description: The scorer's name. A class is a scorer named `name.class`.
+      - name: scorer_version
+        data_type: string
+        description: The scorer's version, or `default`.
+      - name: calibrator_id
+        data_type: string
+        description: The fit attempt, as in calibration_calibrators.
+      - name: rule
+        data_type: string
+        description: approve_above or, with `costs`, accept and reject.
+      - name: probability_threshold
+        data_type: &double "{{ 'double' if target.type in ['duckdb', 'spark'] else 'double precision' }}"
+        description: A row meets reject below this probability, and the other rules at or above it.
+      - name: raw_threshold
+        data_type: *double
+        description: The lowest raw score whose probability reaches the threshold. Null if none does.
+      - name: share
+        data_type: *double
+        description: The share of scored rows that meet the rule.
+      - name: n_labelled
+        data_type: bigint
+        description: Labelled rows that meet the rule and that the calibrator was not fitted on.
+      - name: precision_observed
+        data_type: *double
+        description: >-
+          The weighted share of those that were right: positive or, for reject, negative.
+      - name: precision_lower
+        data_type: *double
+        description: The lower end of its 95% Wilson interval.
+      - name: precision_recent
+        data_type: *double
+        description: The same precision on the latest long window alone.
+      - name: status
+        data_type: string
+        description: >-
+          ok, failing (significantly under the claim) or unlabelled (no recent row that meets it has a label).
+      - name: message
+        data_type: string
+        description: What is wrong and what to do. Null when ok.
+
+  - name: calibration_expected_counts
+    description: One row per scorer, segment and day, with the real events estimated from probabilities alone.
+    config:
+      access: public
+      contract: {enforced: true}
+    columns:
+      - name: scorer
+        data_type: string
+        description: The scorer's name. A class is a scorer named `name.class`.
+      - name: segment_name
+        data_type: string
+        description: An entry of `segments`. Null for the whole scorer.
+      - name: segment_value
+        data_type: string
+        description: The segment's value, with `(none)` for null. Null for the whole scorer.
+      - name: day
+        data_type: date
+        description: The day. Null without `scored_at`.
+      - name: n
+        data_type: bigint
+        description: Candidates.
+      - name: n_served
+        data_type: bigint
+        description: Candidates that have a probability. The estimate covers only these.
+      - name: expected
+        data_type: *double
+        description: The sum of their probabilities.
+      - name: expected_lower
+        data_type: *double
+        description: The lower end of a 95% interval for the number of real events.
+      - name: expected_upper
+        data_type: *double
+        description: The upper end of that interval.
+      - name: n_labelled
+        data_type: bigint
+        description: Candidates that have a label.
+      - name: observed
+        data_type: *double
+        description: The sum of those labels, unweighted. Null if there are none.
+
+  - name: calibration_rules
+    description: One row per live calibrator and rule, with the raw cut-off and the days to judge it on.
+  - name: calibration_rule_sums
+    description: One row per live calibrator and kind of row that meets a rule.

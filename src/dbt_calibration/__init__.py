@@ -1,0 +1,1 @@
+"""The calibration-report command. The calibration itself is the dbt package beside it."""

@@ -1,0 +1,114 @@
+"""The report's charts, as static SVG, so that the page needs no script and no network."""
+
+import math
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from dbt_calibration.warehouse import Row
+
+BLUE, ORANGE, RED, GREY, PALE = "#1f66b3", "#c9741a", "#c0342b", "#6b7280", "#dde1e7"
+UNIT = alt.Scale(domain=[0, 1])
+
+
+def chart(rows: list[Row]) -> alt.Chart:
+    return alt.Chart(alt.InlineData(values=rows))
+
+
+def coloured(series: dict[str, str]) -> alt.Color:
+    scale = alt.Scale(domain=list(series), range=list(series.values()))
+    return alt.Color("series:N", scale=scale, legend=alt.Legend(title=None, orient="top", symbolOpacity=1))
+
+
+def to_svg(drawing: Any) -> str:
+    styled = (
+        drawing.configure(font="sans-serif", background="transparent")
+        .configure_view(stroke=None)
+        .configure_axis(gridColor="#eef0f3", domainColor=PALE, tickColor=PALE, labelColor=GREY, titleFontWeight=400)
+    )
+    # Vega-Lite checks the chart again, and Altair's own check is slow.
+    return vl_convert.vegalite_to_svg(styled.to_dict(validate=False))
+
+
+def reliability(bins: list[Row]) -> str:
+    """Observed against predicted rate with 95% intervals, above the rows in each bin."""
+    fields = ["n", "mean_predicted", "mean_observed", "observed_lower", "observed_upper"]
+    rows = []
+    for row in sorted(bins, key=lambda row: row["bin"]):
+        if row["n"]:
+            is_raw = row["kind"] == "raw"
+            start, width = row["bin_from"], row["bin_to"] - row["bin_from"]
+            left = start + width * (0.1 if is_raw else 0.5)
+            bar = {"left": left, "right": left + width * 0.4, "zero": 0}
+            rows.append({"series": "before" if is_raw else "after", **bar, **{name: row[name] for name in fields}})
+
+    colour = coloured({"before": ORANGE, "after": BLUE})
+    points = chart(rows).encode(alt.X("mean_predicted:Q", scale=UNIT, title=None), colour)
+    observed = alt.Y("mean_observed:Q", scale=UNIT, title="Observed rate")
+    curves = alt.layer(
+        chart([{"x": 0}, {"x": 1}]).mark_line(color=GREY, strokeDash=[3, 3], strokeWidth=1).encode(x="x:Q", y="x:Q"),
+        points.mark_rule(opacity=0.6).encode(y="observed_lower:Q", y2="observed_upper:Q"),
+        points.mark_line().encode(observed),
+        points.mark_circle(opacity=1, size=36).encode(observed),
+    ).properties(width=400, height=240)
+    counts = (
+        chart(rows)
+        .mark_rect()
+        .encode(
+            alt.X("left:Q", scale=UNIT, title="Predicted probability"),
+            alt.X2("right:Q"),
+            alt.Y("n:Q", title="Rows", axis=alt.Axis(tickCount=2, format="~s")),
+            alt.Y2("zero:Q"),
+            colour,
+        )
+        .properties(width=400, height=48)
+    )
+    return to_svg(alt.vconcat(curves, counts, spacing=6))
+
+
+def mapping(steps: list[Row]) -> str:
+    """The probability that each raw score in the fitted range is given."""
+    inside = [step for step in steps if math.isfinite(step["score_from"]) and math.isfinite(step["score_to"])]
+    corners = [
+        {"score": step[f"score_{end}"], "probability": step[f"probability_{end}"], "place": 2 * step["step"] + offset}
+        for step in inside
+        for offset, end in enumerate(["from", "to"])
+    ]
+    return to_svg(
+        chart(corners)
+        .mark_line(color=BLUE)
+        .encode(
+            alt.X("score:Q", title="Raw score", scale=alt.Scale(zero=False), axis=alt.Axis(format="~g", tickCount=6)),
+            alt.Y("probability:Q", title="Probability", scale=UNIT),
+            alt.Order("place:Q"),
+        )
+        .properties(width=400, height=340)
+    )
+
+
+def ece_over_time(days: list[Row], refits: list[Row]) -> str:
+    """ECE on the long window, with its noise floor, its threshold, the alarms and each change of calibrator."""
+    lines = {"ECE": "ece", "noise floor": "ece_noise", "threshold": "ece_limit"}
+    colour = coloured(
+        {"ECE": BLUE, "noise floor": GREY, "threshold": "#111827", "warning": ORANGE, "drift": RED, "refit": "#b6bdc8"}
+    )
+    when = alt.X("day:T", title=None, scale=alt.Scale(type="utc"), axis=alt.Axis(tickCount=12, grid=False))
+    height = alt.Y("value:Q", title="ECE")
+
+    def point(row: Row, series: str, column: str) -> Row:
+        return {"day": str(row["day"])[:10], "series": series, "value": row[column]}
+
+    values = [point(row, series, column) for row in days for series, column in lines.items()]
+    alarms = [point(row, row["status"], "ece") for row in days if row["status"] in ("warning", "drift")]
+    changes = [{"day": str(row["valid_from"])[:10], "series": "refit"} for row in refits if row["valid_from"]]
+    dashes = alt.StrokeDash(
+        "series:N", scale=alt.Scale(domain=list(lines), range=[[1, 0], [2, 2], [6, 3]]), legend=None
+    )
+    return to_svg(
+        alt.layer(
+            chart(changes).mark_rule().encode(when, colour),
+            chart(values).mark_line(strokeWidth=1.5, point=len(days) == 1).encode(when, height, colour, dashes),
+            chart(alarms).mark_circle(size=22, opacity=1).encode(when, height, colour),
+        ).properties(width=890, height=190)
+    )
