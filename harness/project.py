@@ -83,15 +83,15 @@ class Project:
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         (self.path / name).write_text(text, encoding="utf-8")
 
+    def write_yaml(self, name: str, content: Settings) -> None:
+        self.write(name, yaml.safe_dump(content, allow_unicode=True, sort_keys=False))
+
     def save(self) -> None:
         project = {"name": "shop", "profile": "shop", "vars": {"calibration_scorers": self.scorers}, **self.config}
         source = {"name": "inputs", "schema": self.warehouse.schema, "tables": [{"name": t} for t in sorted(self.tables)]}
-        for name, content in [
-            ("dbt_project.yml", project),
-            ("profiles.yml", {"shop": {"target": "test", "outputs": {"test": self.warehouse.profile()}}}),
-            ("models/sources.yml", {"version": 2, "sources": [source]}),
-        ]:
-            self.write(name, yaml.safe_dump(content, allow_unicode=True, sort_keys=False))
+        self.write_yaml("dbt_project.yml", project)
+        self.write_yaml("profiles.yml", {"shop": {"target": "test", "outputs": {"test": self.warehouse.profile()}}})
+        self.write_yaml("models/sources.yml", {"version": 2, "sources": [source]})
 
     def dbt(self, *arguments: str, **variables: Any) -> Run:
         """Run dbt. `as_of="2024-01-31"` sets the var calibration_as_of, and so on."""

@@ -1,0 +1,1 @@
+"""Benchmarks. Each module is a script that prints Markdown tables and exits non-zero if it misses a target."""

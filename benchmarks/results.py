@@ -1,0 +1,25 @@
+"""What every benchmark shares: a scratch project, tables and targets."""
+
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from harness.project import Project
+
+
+@contextmanager
+def scratch_project() -> Iterator[Project]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Project(Path(folder))
+
+
+def print_table(title: str, rows: Sequence[dict[str, object]]) -> None:
+    lines = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    print(f"\n## {title}\n", *("| " + " | ".join(map(str, line)) + " |" for line in lines), sep="\n", flush=True)
+
+
+def finish(targets: dict[str, bool]) -> None:
+    print("", *(f"{'met   ' if is_met else 'MISSED'} {name}" for name, is_met in targets.items()), sep="\n")
+    sys.exit(not all(targets.values()))

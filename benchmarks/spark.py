@@ -1,0 +1,63 @@
+"""Ten million rows on Spark, beside MLlib's IsotonicRegression on the same cluster."""
+
+import time
+from typing import Any
+
+from pyspark.ml.evaluation import BinaryClassificationEvaluator
+from pyspark.ml.regression import IsotonicRegression
+from pyspark.sql import functions
+
+from benchmarks.results import finish, print_table, scratch_project
+from harness.project import scorer
+from harness.spark import Spark, spark_cluster
+
+N = 10_000_000
+
+
+def run_mllib(rows: Any) -> float:
+    """The same steps as the scikit-learn recipe. Returns the held-out Brier score."""
+    model = IsotonicRegression(featuresCol="score", predictionCol="probability").fit(rows.where("id % 5 <> 0"))
+    predicted = model.transform(rows)
+    predicted.agg(functions.sum("probability")).collect()
+    held_out = predicted.where("id % 5 = 0")
+    for column in ["score", "probability"]:
+        BinaryClassificationEvaluator(rawPredictionCol=column).evaluate(held_out)
+        bins = held_out.groupBy(functions.expr(f"floor({column} * 10)")).agg(
+            functions.expr(f"sum(label - {column}) as gap"), functions.expr(f"sum(pow(label - {column}, 2)) as error")
+        )
+        error = sum(row.error for row in bins.collect())
+    return float(error / (N / 5))
+
+
+def main() -> None:
+    with spark_cluster(executor_megabytes=4096) as session, scratch_project() as project:
+        project.warehouse = Spark(session, "benchmark")
+        project.query(
+            "create table stops using parquet as select id, score, cast(rand(2) < score * score as double) as label"
+            f" from (select id, rand(1) as score from range(0, {N}, 1, 4))"
+        )
+        project.tables.add("stops")
+        project.scorers["stops"] = scorer("stops", holdout="id % 5 = 0", method="isotonic")
+
+        start = time.perf_counter()
+        project.build().green()
+        project.query("select sum(probability) from calibration_scores")
+        package_seconds = time.perf_counter() - start
+        package_brier = project.query("select brier_cal from calibration_calibrators").brier_cal.item()
+
+        start = time.perf_counter()
+        mllib_brier = run_mllib(session.table("benchmark.stops"))
+        mllib_seconds = time.perf_counter() - start
+
+    print_table(
+        f"{N:,} rows on Spark, with two executors of one core",
+        [
+            {"Side": name, "Seconds": f"{seconds:.0f}", "Ratio to MLlib": f"{seconds / mllib_seconds:.1f}", "Held-out Brier": f"{brier:.6f}"}
+            for name, seconds, brier in [("The package", package_seconds, package_brier), ("MLlib", mllib_seconds, mllib_brier)]
+        ],
+    )
+    finish({"both sides reach the same Brier score": abs(package_brier - mllib_brier) < 1e-5})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+import itertools
+import os
+from pathlib import Path
+
+import pytest
+
+from harness.inline import InlineDbt
+from harness.project import Project
+
+SCHEMA_NUMBERS = itertools.count()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--engine", default="duckdb", choices=["duckdb", "postgres", "spark"])
+
+
+def pytest_collection_modifyitems(config, items):
+    """On another engine, run the scenarios that are marked for it."""
+    engine = config.getoption("engine")
+    if engine == "duckdb":
+        wanted = [item for item in items if not item.get_closest_marker("not_duckdb")]
+    else:
+        wanted = [item for item in items if item.get_closest_marker(engine)]
+    config.hook.pytest_deselected(items=[item for item in items if item not in wanted])
+    items[:] = wanted
+
+
+@pytest.fixture(scope="session")
+def engine(request):
+    return request.config.getoption("engine")
+
+
+@pytest.fixture(scope="session")
+def new_warehouse(engine):
+    """Makes an empty schema on the engine. For DuckDB it gives None, and the project makes its own file."""
+    if engine == "postgres":
+        from harness.postgres import Postgres, postgres_server
+
+        with postgres_server() as port:
+            yield lambda: Postgres(port, f"scenario_{next(SCHEMA_NUMBERS)}")
+    elif engine == "spark":
+        from harness.spark import Spark, spark_cluster
+
+        with spark_cluster() as session:
+            yield lambda: Spark(session, f"scenario_{next(SCHEMA_NUMBERS)}")
+    else:
+        yield lambda: None
+
+
+@pytest.fixture(scope="session")
+def new_project(tmp_path_factory, new_warehouse):
+    return lambda **options: Project(tmp_path_factory.mktemp("project"), new_warehouse(), **options)
+
+
+@pytest.fixture
+def project(new_project):
+    return new_project()
+
+
+@pytest.fixture(scope="session")
+def inline(new_project):
+    return InlineDbt(new_project())
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("CALIBRATION_DATA"):
+        pytest.skip("set CALIBRATION_DATA to the folder of reference data")
+    return Path(os.environ["CALIBRATION_DATA"]).resolve()
