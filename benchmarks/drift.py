@@ -126,11 +126,17 @@ def main() -> None:
                 "Median days to a warning": f"{to_warning.median():g}",
                 "To drift": f"{to_drift.median():g}",
                 "Caught": f"{np.isfinite(to_warning).sum()} of {scenario.histories}",
-                "Caught by ECE > 0.05, 28 days": days_to(drift.assign(status=np.where(drift.ece > 0.05, "high", "ok")), ["high"]).lt(np.inf).sum(),
+                "Caught by ECE > 0.05, 28 days": days_to(
+                    drift.assign(status=np.where(drift.ece > 0.05, "high", "ok")), ["high"]
+                )
+                .lt(np.inf)
+                .sum(),
             }
         )
         limits = (28, 60) if scenario.is_rare else (6, 15)
-        targets[f"{scenario.name}: caught in time"] = to_warning.median() <= limits[0] and to_drift.median() <= limits[1]
+        targets[f"{scenario.name}: caught in time"] = (
+            to_warning.median() <= limits[0] and to_drift.median() <= limits[1]
+        )
     print_table("After a lasting shift", table)
     finish(targets)
 

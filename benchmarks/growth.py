@@ -42,13 +42,22 @@ def first_build(n_scorers: int = 1, depots: int = 1) -> float:
 def main() -> None:
     cases = {
         "A daily build: 90 days (10 million rows), then 900": (daily_build(90), daily_build(900), 1.5),
-        "A first build on a million rows: 3 scorers, then 30": (first_build(n_scorers=3), first_build(n_scorers=30), 12),
+        "A first build on a million rows: 3 scorers, then 30": (
+            first_build(n_scorers=3),
+            first_build(n_scorers=30),
+            12,
+        ),
         "The same: 200 segment values, then 2,000": (first_build(depots=200), first_build(depots=2000), 12),
     }
     print_table(
         "Ten times as much",
         [
-            {"What grows": name, "Before, s": f"{small:.1f}", "After, s": f"{large:.1f}", "Ratio": f"{large / small:.2f}"}
+            {
+                "What grows": name,
+                "Before, s": f"{small:.1f}",
+                "After, s": f"{large:.1f}",
+                "Ratio": f"{large / small:.2f}",
+            }
             for name, (small, large, _) in cases.items()
         ],
     )

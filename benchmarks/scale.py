@@ -31,7 +31,9 @@ def run_package(project: Project) -> Figures:
     with duckdb.connect(project.path / "warehouse.duckdb", config={"memory_limit": MEMORY_LIMIT}) as connection:
         connection.sql("select sum(probability) from calibration_scores").fetchall()
     done = time.perf_counter()
-    facts = project.query("select brier_cal, (select count(*) from calibration_points) as n_points from calibration_calibrators")
+    facts = project.query(
+        "select brier_cal, (select count(*) from calibration_points) as n_points from calibration_calibrators"
+    )
     return {
         "seconds": done - start,
         "build_seconds": built - start,
@@ -57,7 +59,9 @@ def measure(n: int, shape: str) -> dict[str, Figures]:
         sides: dict[str, tuple[Callable[[Any], Figures], Any]] = {"package": (run_package, project)}
         if shape == "uniform":
             sides["recipe"] = (run_recipe, database)
-        rounds = [{name: pool.submit(with_peak_memory, *side).result() for name, side in sides.items()} for _ in range(ROUNDS)]
+        rounds = [
+            {name: pool.submit(with_peak_memory, *side).result() for name, side in sides.items()} for _ in range(ROUNDS)
+        ]
     return {name: {key: min(results[name][key] for results in rounds) for key in rounds[0][name]} for name in sides}
 
 
@@ -81,7 +85,10 @@ def main() -> None:
     )
     package, recipe = by_size[SIZES[-1]]["package"], by_size[SIZES[-1]]["recipe"]
     skewed = {shape: measure(SIZES[-1], shape)["package"] for shape in SHAPES if shape != "uniform"}
-    costs = {shape: [figures[key] / package[key] for key in ["build_seconds", "read_seconds"]] for shape, figures in skewed.items()}
+    costs = {
+        shape: [figures[key] / package[key] for key in ["build_seconds", "read_seconds"]]
+        for shape, figures in skewed.items()
+    }
     print_table(
         f"Skewed scores at {SIZES[-1]:,} rows, as a multiple of the time for uniform ones",
         [{"Scores": shape, "Build": f"{build:.2f}", "Read": f"{read:.2f}"} for shape, (build, read) in costs.items()],
@@ -91,10 +98,12 @@ def main() -> None:
         {
             "both sides reach the same Brier score": abs(package["brier_cal"] - recipe["brier_cal"]) < 1e-3,
             "build and read at least 2 times as fast": recipe["seconds"] >= 2 * package["seconds"],
-            "Python sees under 5% of the rows": max(f["n_points"] for f in [package, *skewed.values()]) < 0.05 * SIZES[-1],
+            "Python sees under 5% of the rows": max(f["n_points"] for f in [package, *skewed.values()])
+            < 0.05 * SIZES[-1],
             "read at least 3 times as fast": recipe["read_seconds"] >= 3 * package["read_seconds"],
             "skew costs at most twice as much": max(map(max, costs.values())) <= 2,
-            "ten times the rows costs at most 12 times the time": times[2] <= 12 * times[1] and times[1] <= 12 * times[0],
+            "ten times the rows costs at most 12 times the time": times[2] <= 12 * times[1]
+            and times[1] <= 12 * times[0],
         }
     )
 

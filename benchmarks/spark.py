@@ -9,6 +9,7 @@ from pyspark.sql import functions
 
 from benchmarks.results import finish, print_table, scratch_project
 from harness.project import scorer
+from harness.runners import in_this_process
 from harness.spark import Spark, spark_cluster
 
 N = 10_000_000
@@ -32,6 +33,7 @@ def run_mllib(rows: Any) -> float:
 def main() -> None:
     with spark_cluster(executor_megabytes=4096) as session, scratch_project() as project:
         project.warehouse = Spark(session, "benchmark")
+        project.runner = in_this_process
         project.query(
             "create table stops using parquet as select id, score, cast(rand(2) < score * score as double) as label"
             f" from (select id, rand(1) as score from range(0, {N}, 1, 4))"
@@ -52,8 +54,16 @@ def main() -> None:
     print_table(
         f"{N:,} rows on Spark, with two executors of one core",
         [
-            {"Side": name, "Seconds": f"{seconds:.0f}", "Ratio to MLlib": f"{seconds / mllib_seconds:.1f}", "Held-out Brier": f"{brier:.6f}"}
-            for name, seconds, brier in [("The package", package_seconds, package_brier), ("MLlib", mllib_seconds, mllib_brier)]
+            {
+                "Side": name,
+                "Seconds": f"{seconds:.0f}",
+                "Ratio to MLlib": f"{seconds / mllib_seconds:.1f}",
+                "Held-out Brier": f"{brier:.6f}",
+            }
+            for name, seconds, brier in [
+                ("The package", package_seconds, package_brier),
+                ("MLlib", mllib_seconds, mllib_brier),
+            ]
         ],
     )
     finish({"both sides reach the same Brier score": abs(package_brier - mllib_brier) < 1e-5})

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,10 +11,10 @@ from typing import Any
 import pandas as pd
 import yaml
 
+from harness.runners import BIN, Runner, in_new_process
 from harness.warehouses import DuckDB, Warehouse
 
 ROOT = Path(__file__).resolve().parent.parent
-BIN = Path(sys.executable).parent
 PACKAGE_PARTS = ["models", "python_models", "macros", "seeds", "tests", "analyses"]
 QUIET = {"DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "DBT_USE_COLORS": "false"}
 
@@ -60,8 +59,11 @@ def scorer(table: str, **settings: Any) -> Settings:
 class Project:
     """Loaded tables become the source `inputs`. Edit `scorers` and `config` freely between commands."""
 
-    def __init__(self, path: Path, warehouse: Warehouse | None = None, *, install: bool = True) -> None:
+    def __init__(
+        self, path: Path, warehouse: Warehouse | None = None, *, install: bool = True, runner: Runner = in_new_process
+    ) -> None:
         self.path = path
+        self.runner = runner
         self.warehouse = warehouse or DuckDB(path / "warehouse.duckdb")
         self.package = path / "dbt_packages" / "dbt_calibration"
         self.scorers: dict[str, Settings] = {}
@@ -88,7 +90,11 @@ class Project:
 
     def save(self) -> None:
         project = {"name": "shop", "profile": "shop", "vars": {"calibration_scorers": self.scorers}, **self.config}
-        source = {"name": "inputs", "schema": self.warehouse.schema, "tables": [{"name": t} for t in sorted(self.tables)]}
+        source = {
+            "name": "inputs",
+            "schema": self.warehouse.schema,
+            "tables": [{"name": t} for t in sorted(self.tables)],
+        }
         self.write_yaml("dbt_project.yml", project)
         self.write_yaml("profiles.yml", {"shop": {"target": "test", "outputs": {"test": self.warehouse.profile()}}})
         self.write_yaml("models/sources.yml", {"version": 2, "sources": [source]})
@@ -100,7 +106,7 @@ class Project:
         results.unlink(missing_ok=True)
         if variables:
             arguments += ("--vars", json.dumps({f"calibration_{name}": value for name, value in variables.items()}))
-        exit_code, output = self.warehouse.run_dbt(list(arguments), self.path, {**os.environ, **QUIET, **self.environment})
+        exit_code, output = self.runner(list(arguments), self.path, {**os.environ, **QUIET, **self.environment})
         nodes = json.loads(results.read_text())["results"] if results.exists() else []
         return Run(exit_code, output, {node["unique_id"].split(".")[2]: node["status"] for node in nodes})
 

@@ -1,11 +1,10 @@
 """A Spark cluster with executor processes on loopback, and schemas in it."""
 
-import io
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -13,7 +12,6 @@ from unittest.mock import patch
 import duckdb
 import pandas as pd
 import pyspark
-from dbt.cli.main import dbtRunner
 from pyspark.sql import SparkSession
 
 from harness.warehouses import Warehouse
@@ -72,9 +70,3 @@ class Spark(Warehouse):
         self.session.sql(f"use {self.schema}")
         result = self.session.sql(sql)
         return pd.DataFrame(result.collect(), columns=result.columns)
-
-    def run_dbt(self, arguments: list[str], folder: Path, environment: dict[str, str]) -> tuple[int, str]:
-        """dbt runs in this process, where the session lives."""
-        with chdir(folder), patch.dict(os.environ, environment), redirect_stdout(io.StringIO()) as output:
-            result = dbtRunner().invoke(arguments)
-        return int(not result.success), output.getvalue() + str(result.exception or "")

@@ -1,7 +1,5 @@
 """What the harness needs from an engine, and DuckDB's version of it."""
 
-import subprocess
-import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
@@ -24,17 +22,6 @@ class Warehouse(ABC):
     @abstractmethod
     def query(self, sql: str) -> pd.DataFrame:
         """Run a statement in the target's schema."""
-
-    def run_dbt(self, arguments: list[str], folder: Path, environment: dict[str, str]) -> tuple[int, str]:
-        done = subprocess.run(
-            [Path(sys.executable).parent / "dbt", *arguments],
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-        return done.returncode, done.stdout
 
 
 class DuckDB(Warehouse):

@@ -6,6 +6,7 @@ import pytest
 
 from harness.inline import InlineDbt
 from harness.project import Project
+from harness.runners import in_this_process
 
 SCHEMA_NUMBERS = itertools.count()
 
@@ -49,7 +50,9 @@ def new_warehouse(engine):
 
 @pytest.fixture(scope="session")
 def new_project(tmp_path_factory, new_warehouse):
-    return lambda **options: Project(tmp_path_factory.mktemp("project"), new_warehouse(), **options)
+    return lambda **options: Project(
+        tmp_path_factory.mktemp("project"), new_warehouse(), runner=in_this_process, **options
+    )
 
 
 @pytest.fixture

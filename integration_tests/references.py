@@ -21,7 +21,9 @@ def served(project, name, rows=None):
 
 
 def attempts(project, name):
-    return project.query(f"select * from calibration_calibrators where scorer = '{name}' order by recorded_at, attempt_no")
+    return project.query(
+        f"select * from calibration_calibrators where scorer = '{name}' order by recorded_at, attempt_no"
+    )
 
 
 def status(project, name, version="default"):

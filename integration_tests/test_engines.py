@@ -5,13 +5,20 @@ import pandas as pd
 import pytest
 
 from harness.project import Project, scorer
+from harness.runners import in_new_process
 from harness.simulate import daily
 
 ODD = "it's {{ x }} ${y} \\n 停"
 COMPARED = {
-    "calibrators": ("scorer, attempt_no", "verdict, method, reason, is_live, n_fit, ece_raw, ece_cal, brier_cal, auc_cal, flip_share"),
+    "calibrators": (
+        "scorer, attempt_no",
+        "verdict, method, reason, is_live, n_fit, ece_raw, ece_cal, brier_cal, auc_cal, flip_share",
+    ),
     "gates": ("scorer, gate, value, threshold", "passed"),
-    "scores": ("scorer, id", "probability, calibration_status, cast(scored_at as date) = cast('2024-03-01' as date) as on_the_day"),
+    "scores": (
+        "scorer, id",
+        "probability, calibration_status, cast(scored_at as date) = cast('2024-03-01' as date) as on_the_day",
+    ),
     "class_scores": ("id, class", "probability"),
     "drift": ("scorer, segment_value, day", "status, n_labelled, ece, ece_noise, bias, psi"),
     "policy": ("scorer, rule", "raw_threshold, share, precision_observed, precision_lower, status"),
@@ -23,7 +30,9 @@ COMPARED = {
 
 def live_through_two_refits(project):
     rows = daily("2024-01-01", "2024-04-03", 130, 0, shift_from="2024-03-12", shift=1.2)
-    rows = rows.assign(weight=0.5 + rows.id % 4, kind=rows.label.map({1: ODD, 0: "other"}), depot=rows.depot.replace("west", ODD))
+    rows = rows.assign(
+        weight=0.5 + rows.id % 4, kind=rows.label.map({1: ODD, 0: "other"}), depot=rows.depot.replace("west", ODD)
+    )
     rows["zoned"] = (rows.scored_at + pd.Timedelta(hours=9)).dt.strftime("%Y-%m-%d %H:%M:%S+09:00")
     common = {"holdout": "id % 5 = 0", "scored_at": "scored_at"}
     project.scorers = {
@@ -35,7 +44,10 @@ def live_through_two_refits(project):
         "inverted": scorer("stops", score="-score", method="isotonic_flat", where="id < 3000", holdout="id % 5 = 0"),
         "zoned": scorer("stops", method="identity", waive=["ece"], refit="manual", **common | {"scored_at": "zoned"}),
     }  # fmt: skip
-    project.write("models/mine.sql", "{{ dbt_calibration.calibrate(source('inputs', 'stops'), 'zoned', 'score', scored_at='zoned') }}")
+    project.write(
+        "models/mine.sql",
+        "{{ dbt_calibration.calibrate(source('inputs', 'stops'), 'zoned', 'score', scored_at='zoned') }}",
+    )
     runs = []
     for day in ["2024-03-05", "2024-04-04"]:
         project.load("stops", rows[rows.scored_at < day])
@@ -45,15 +57,19 @@ def live_through_two_refits(project):
     for name, (keys, columns) in COMPARED.items():
         table = project.query(f"select {keys}, {columns} from calibration_{name}")
         table = table.assign(day=pd.to_datetime(table.day).astype(str)) if "day" in table else table
-        results[name] = table.sort_values(keys.split(", "), ignore_index=True, key=lambda key: key.round(7) if key.dtype.kind == "f" else key)
+        results[name] = table.sort_values(
+            keys.split(", "), ignore_index=True, key=lambda key: key.round(7) if key.dtype.kind == "f" else key
+        )
     return runs, results
 
 
 @pytest.mark.postgres
 @pytest.mark.spark
-def test_the_same_answers_as_duckdb_in_utc(project, tmp_path):
+def test_the_same_answers_as_duckdb_in_utc(project, engine, tmp_path):
     """On DuckDB itself, the other side runs in a far time zone and another locale."""
     project.environment = {"TZ": "Pacific/Kiritimati", "LC_ALL": "C"}
+    if engine == "duckdb":
+        project.runner = in_new_process
     reference = Project(tmp_path)
     reference.environment = {"TZ": "UTC"}
     expected_runs, expected = live_through_two_refits(reference)
@@ -68,6 +84,10 @@ def test_the_same_answers_as_duckdb_in_utc(project, tmp_path):
         assert len(results[name]) == len(table) > 0, name
         for column, values in table.items():
             if values.dtype.kind in "fi":
-                np.testing.assert_allclose(results[name][column].astype(float), values, rtol=0, atol=1e-9, err_msg=f"{name}.{column}")
+                np.testing.assert_allclose(
+                    results[name][column].astype(float), values, rtol=0, atol=1e-9, err_msg=f"{name}.{column}"
+                )
             else:
-                assert [None if pd.isna(value) else value for value in results[name][column]] == [None if pd.isna(value) else value for value in values], f"{name}.{column}"
+                assert [None if pd.isna(value) else value for value in results[name][column]] == [
+                    None if pd.isna(value) else value for value in values
+                ], f"{name}.{column}"

@@ -19,11 +19,21 @@ EXPECTED = [
     ["2", 0.875, 0, "2024-04-03 00:00:00", "NA", 3],
     ["3", None, None, "2024-12-01 00:00:00", "Old Town", 7],
 ]
-SETTINGS = {"id": "id", "score": "score", "label": "label", "scored_at": "seen", "segments": ["depot"], "weight": "size * 1"}
+SETTINGS = {
+    "id": "id",
+    "score": "score",
+    "label": "label",
+    "scored_at": "seen",
+    "segments": ["depot"],
+    "weight": "size * 1",
+}
 
 
 def text(separator=",", end="\n", header=HEADER, **columns):
-    rows = [[columns[name][place] if name in columns else cell for name, cell in zip(HEADER, row, strict=True)] for place, row in enumerate(ROWS)]
+    rows = [
+        [columns[name][place] if name in columns else cell for name, cell in zip(HEADER, row, strict=True)]
+        for place, row in enumerate(ROWS)
+    ]
     return "".join(separator.join(row) + end for row in [header, *rows])
 
 
@@ -106,17 +116,29 @@ def test_without_an_id_rows_are_numbered(read):
     [
         (text(seen=["14/03/24", "14/04/24", "14/12/24"]), 'column seen: "14/03/24".*`date_format`', None),
         (text(seen=["03/04/2026"] * 3), 'column seen: "03/04/2026".*`date_format`', None),
-        (text(seen=["14 2024 03", "03 2024 04", "01 2024 12"]), '"14 2024 03" in the column seen.*`date_format`', {"date_format": "%d %Y %m"}),
+        (
+            text(seen=["14 2024 03", "03 2024 04", "01 2024 12"]),
+            '"14 2024 03" in the column seen.*`date_format`',
+            {"date_format": "%d %Y %m"},
+        ),
         (text(seen=["45365", "45385", "45627"]), '"45365" in the column seen', {"date_format": "spreadsheet"}),
         (text(seen=["14/03/2024", "04/13/2024", ""]), "mixes two orders in the column seen", None),
         (text(seen=["2024-02-30", "", ""]), '"2024-02-30" in the column seen', None),
-        (text(";", score=["25%", "875e-3", ""], size=["1,250", "3", "7"]), 'column size: "1,250".*`decimal_separator`', {"decimal_separator": "."}),
+        (
+            text(";", score=["25%", "875e-3", ""], size=["1,250", "3", "7"]),
+            'column size: "1,250".*`decimal_separator`',
+            {"decimal_separator": "."},
+        ),
         (text().encode("latin-1"), "line 2 .invalid encoding.*`encoding`", {"encoding": "latin-1"}),
         (text().encode("utf-16"), "`encoding`", {"encoding": "utf-16"}),
         (text(score=["0,25", "0,875", ""]), "more cells than its header: 1,0,25", None),
         (text(depot=['"Süd', "NA", "Old Town"]), "quote that is never closed", None),
         (text(score=["high", "low", ""]), 'no numbers in the column score, only values such as "high"', None),
-        (text(header=["id", "rating", *HEADER[2:]]), "`score` names the column score, .*Its columns are id, rating", None),
+        (
+            text(header=["id", "rating", *HEADER[2:]]),
+            "`score` names the column score, .*Its columns are id, rating",
+            None,
+        ),
         (text(header=["id", "score", "label", "seen", "depot", "Score"]), "2 columns named score", None),
         (text(header=list("abcdef")), "no header that names the columns score and label.*It starts: a,b", None),
         ("", "It is empty", None),

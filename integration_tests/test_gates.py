@@ -22,23 +22,51 @@ TESTS = {
 }
 # Each scorer, the gate that must reject it and what the message must say.
 BROKEN = {
-    "one_and_two": (scorer("plain", label="label + 1"), "valid_input", r'label \+ 1 in inputs.plain.*"2(?:\.0)?".*positive_label'),
-    "words": (scorer("plain", label="case when id = 7 then 'maybe' else word end"), "valid_input", '1 labels .*"maybe"'),
+    "one_and_two": (
+        scorer("plain", label="label + 1"),
+        "valid_input",
+        r'label \+ 1 in inputs.plain.*"2(?:\.0)?".*positive_label',
+    ),
+    "words": (
+        scorer("plain", label="case when id = 7 then 'maybe' else word end"),
+        "valid_input",
+        '1 labels .*"maybe"',
+    ),
     "negative_weight": (scorer("plain", weight="case when id = 7 then -2 else 1 end"), "valid_input", '"-2"'),
-    "no_class": (scorer("plain", score=None, label="word", classes={"Yes": "score", "maybe": "1 - score"}), "valid_input", '"NO"'),
+    "no_class": (
+        scorer("plain", score=None, label="word", classes={"Yes": "score", "maybe": "1 - score"}),
+        "valid_input",
+        '"NO"',
+    ),
     "not_a_probability": (scorer("plain", score="score * 5", method="identity"), "valid_input", r"outside \[0, 1\]"),
     "few": (scorer("plain", where="id < 600"), "enough_labels", r"\d{3} labels to fit \(min_labels is 1000\)"),
     "few_positives": (scorer("plain", label="label = 1 and id < 90"), "enough_labels", r"with \d\d positive"),
     "none_held_out": (scorer("plain", holdout="id < 20"), "enough_labels", "20 held out"),
     "no_labels": (scorer("plain", label="cast(null as boolean)"), "enough_labels", "no labels yet"),
-    "short_window": (scorer("dated", scored_at="scored_at", window_days=10, holdout="id % 5 = 0"), "enough_labels", "window_days: 25 would"),
-    "unreviewed": (scorer("plain", label="case when score < 0.9 then label end"), "coverage", r"\d+\.\d% of rows \(limit 2%\).*audit"),
+    "short_window": (
+        scorer("dated", scored_at="scored_at", window_days=10, holdout="id % 5 = 0"),
+        "enough_labels",
+        "window_days: 25 would",
+    ),
+    "unreviewed": (
+        scorer("plain", label="case when score < 0.9 then label end"),
+        "coverage",
+        r"\d+\.\d% of rows \(limit 2%\).*audit",
+    ),
     "noise": (scorer("plain", score="id % 97"), "has_signal", r"AUC is 0\.[45]\d\d \(at least 0.550"),
     "inverted": (scorer("plain", score="-score"), "has_signal", "inverted"),
     "dip": (scorer("dip"), "monotonic", r"between scores 0\.[5-7]\d\d and 0\.[7-9]\d\d"),
     "tampered": (scorer("plain", method="isotonic"), "auc_unchanged", r"falls in \d+ places"),
-    "restless": (scorer("plain", score="score + random() / 20", method="isotonic"), "recount", "disagree with a recount"),
-    "unlike": (scorer("plain", holdout="label = 1 and id % 3 = 0 or id % 10 = 0"), "ece", r"ECE is 0\.\d+ \(limit 0\.0\d+\)"),
+    "restless": (
+        scorer("plain", score="score + random() / 20", method="isotonic"),
+        "recount",
+        "disagree with a recount",
+    ),
+    "unlike": (
+        scorer("plain", holdout="label = 1 and id % 3 = 0 or id % 10 = 0"),
+        "ece",
+        r"ECE is 0\.\d+ \(limit 0\.0\d+\)",
+    ),
     "rare": (scorer("rare", holdout="held_out", method="identity", waive=["has_signal"]), "ece", r"ECE is 0\.009"),
 }
 TAMPER = """
@@ -64,8 +92,13 @@ def built(new_project):
         "tuned": scorer("plain", label="case when id < 2000 then 1 - label else label end", tuned_on="id < 2000"),
         "empty": scorer("plain", where="false"),
     }
-    project.config["models"] = {"dbt_calibration": {"evaluation": {"calibration_candidate_steps": {"+post-hook": TAMPER}}}}
-    project.write("models/dashboard.sql", "select * from {{ ref('calibration_scores') }} cross join (select count(*) as n from {{ ref('calibration_status') }}) as statuses")
+    project.config["models"] = {
+        "dbt_calibration": {"evaluation": {"calibration_candidate_steps": {"+post-hook": TAMPER}}}
+    }
+    project.write(
+        "models/dashboard.sql",
+        "select * from {{ ref('calibration_scores') }} cross join (select count(*) as n from {{ ref('calibration_status') }}) as statuses",
+    )
     return project, project.build().complete()
 
 
@@ -81,7 +114,10 @@ def test_a_gate_rejects_and_says_why(built, name):
     result = gates_of(project, name).loc[[gate]]
     assert list(result.passed) == [False]
     assert result.message.str.contains(words).all(), result.message.item()
-    assert f"Calibration scorer '{result.scorer.item()}': The gate {gate} failed because {result.message.item()}" in run.output
+    assert (
+        f"Calibration scorer '{result.scorer.item()}': The gate {gate} failed because {result.message.item()}"
+        in run.output
+    )
     assert run.statuses[TESTS[gate]] == "fail"
     assert run.exit_code == 1
 

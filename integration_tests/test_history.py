@@ -1,6 +1,5 @@
 """Nothing erases the registry, and nothing that dies halfway harms what is served."""
 
-import graphlib
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,8 @@ import pytest
 from references import attempts, served
 
 from harness.inline import DbtError, InlineDbt
-from harness.project import BIN, QUIET, scorer
+from harness.project import QUIET, scorer
+from harness.runners import BIN
 from harness.simulate import daily
 
 ROWS = daily("2024-01-01", "2024-12-31", 40, 0)
@@ -21,7 +21,9 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 def load_to(project, month):
     """Rows are added, not reloaded, so that PostgreSQL keeps the views that read them."""
-    project.query(f"insert into stops select * from year_of_stops where scored_at < '2024-{month:02}-10' and id not in (select id from stops)")
+    project.query(
+        f"insert into stops select * from year_of_stops where scored_at < '2024-{month:02}-10' and id not in (select id from stops)"
+    )
 
 
 @pytest.fixture
@@ -64,18 +66,26 @@ def test_habits_leave_the_history_whole(fitted):
 def test_a_refit_can_stop_after_any_step(fitted):
     dbt = InlineDbt(fitted)
     dbt.invoke("build")
-    nodes = {name: node for name, node in dbt.runner.manifest.nodes.items() if node.resource_type == "model"}
-    order = graphlib.TopologicalSorter({name: node.depends_on.nodes for name, node in nodes.items()}).static_order()
-    every_model = [nodes[name].name for name in order if name in nodes]
+    after_each_model = []
 
-    # The first refit is checked after every model. The others stop where state is written, and recover.
-    stops = ["calibration_history", "calibration_attempts", "calibration_registrations", "calibration_daily_sums"]
-    for month, selections in enumerate([every_model, *([f"+{name}"] for name in stops)], 4):
+    def look(event):
+        if event.info.name == "LogModelResult":
+            after_each_model.append(served(fitted, "stops"))
+
+    load_to(fitted, 4)
+    before = served(fitted, "stops")
+    dbt.runner.callbacks = [look]
+    n_models = len(dbt.invoke("run").results)
+    dbt.runner.callbacks = []
+    assert len(after_each_model) == n_models > 50
+    assert all(scores.equals(before) for scores in after_each_model)
+
+    # These write the state that a later build reads. Every other table is rebuilt before it is used.
+    for month, last_step in enumerate(["history", "registrations", "daily_sums"], 5):
         load_to(fitted, month)
         before = served(fitted, "stops")
-        for selection in selections:
-            dbt.invoke("run", "--select", selection)
-            pd.testing.assert_frame_equal(served(fitted, "stops"), before, obj=selection)
+        dbt.invoke("run", "--select", f"+calibration_{last_step}")
+        pd.testing.assert_frame_equal(served(fitted, "stops"), before, obj=last_step)
         dbt.invoke("build")
         assert list(attempts(fitted, "stops").is_live) == [False] * (month - 3) + [True]
 
@@ -90,7 +100,11 @@ def test_a_killed_build_leaves_the_calibrator_whole(fitted):
     load_to(fitted, 4)
     before = served(fitted, "stops")
     with subprocess.Popen(
-        [BIN / "dbt", "build"], cwd=fitted.path, env=os.environ | QUIET | {"PYTHONUNBUFFERED": "1"}, stdout=subprocess.PIPE, text=True
+        [BIN / "dbt", "build"],
+        cwd=fitted.path,
+        env=os.environ | QUIET | {"PYTHONUNBUFFERED": "1"},
+        stdout=subprocess.PIPE,
+        text=True,
     ) as build:
         next(line for line in build.stdout if "calibration_registrations" in line)
         build.kill()
@@ -102,7 +116,9 @@ def test_a_killed_build_leaves_the_calibrator_whole(fitted):
     last = f"calibrator_id = '{attempts(fitted, 'stops').calibrator_id[1]}'"
     fitted.query(f"create table copies as select * from calibration_registry where {last}")
     fitted.query("update copies set build_id = 'other'; insert into calibration_registry select * from copies")
-    fitted.query("update copies set entry_id = 'rival', calibrator_id = 'rival'; insert into calibration_registry select * from copies")
+    fitted.query(
+        "update copies set entry_id = 'rival', calibrator_id = 'rival'; insert into calibration_registry select * from copies"
+    )
     load_to(fitted, 5)
     assert attempts(fitted, "stops").is_live.sum() == 1
     assert list(served(fitted, "stops").id) == list(ROWS.id[ROWS.scored_at < "2024-05-10"])

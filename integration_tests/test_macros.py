@@ -19,7 +19,7 @@ def call(inline):
     def call(macro, rows, score="score", label="label", **options):
         inline.project.load("given", rows)
         arguments = ", ".join([f"{score!r}, {label!r}", *(f"{name}={value!r}" for name, value in options.items())])
-        return inline.select(f"{{{{ dbt_calibration.{macro}(target.schema ~ '.given', {arguments}) }}}}")
+        return inline.select(f"{{{{ dbt_calibration.{macro}(target.schema ~ '.given', {arguments}) if execute }}}}")
 
     return call
 
@@ -175,7 +175,10 @@ def test_the_generic_tests_pass_and_fail(project):
     columns = ", ".join(f"{sql} as p_{name}" for name, (_, sql, _, _) in cases.items())
     project.write("models/checked.sql", f"select *, {columns} from {{{{ source('inputs', 'given') }}}}")
     tests = [
-        {"name": f"p_{name}", "data_tests": [{f"dbt_calibration.{test}": {"name": name, "arguments": {"label": "label", **options}}}]}
+        {
+            "name": f"p_{name}",
+            "data_tests": [{f"dbt_calibration.{test}": {"name": name, "arguments": {"label": "label", **options}}}],
+        }
         for name, (test, _, options, _) in cases.items()
     ]
     project.write_yaml("models/checked.yml", {"version": 2, "models": [{"name": "checked", "columns": tests}]})

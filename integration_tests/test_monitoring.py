@@ -35,12 +35,21 @@ def built(new_project):
     moved = STEADY.score.where(STEADY.scored_at < "2024-04-02", STEADY.score**0.3)
     project.load("moved", STEADY.assign(score=moved, label=STEADY.label.where(STEADY.scored_at < "2024-04-02")))
     is_off = (STEADY.scored_at >= "2024-04-01") & (STEADY.id % 12 == 0)
-    project.load("one_off", STEADY.assign(depot=STEADY.id % 12, label=STEADY.label.where(~is_off, STEADY.label * (STEADY.id % 5 < 2))))
+    project.load(
+        "one_off",
+        STEADY.assign(depot=STEADY.id % 12, label=STEADY.label.where(~is_off, STEADY.label * (STEADY.id % 5 < 2))),
+    )
     project.load("lone", STEADY[STEADY.id <= 60 * 150])
-    retired = daily("2024-01-01", "2024-04-30", 150, 1, shift_from="2024-02-01", shift=1.5).query("scored_at < '2024-03-01'")
-    project.load("retired", pd.concat([retired.assign(version="old"), STEADY.assign(version="new")]).drop(columns="weight"))
+    retired = daily("2024-01-01", "2024-04-30", 150, 1, shift_from="2024-02-01", shift=1.5).query(
+        "scored_at < '2024-03-01'"
+    )
+    project.load(
+        "retired", pd.concat([retired.assign(version="old"), STEADY.assign(version="new")]).drop(columns="weight")
+    )
     project.scorers = {
-        "steady": dated("steady", weight="weight", segments=["depot"], costs={"false_accept": 9, "false_reject": 1, "review": 0.25}),
+        "steady": dated(
+            "steady", weight="weight", segments=["depot"], costs={"false_accept": 9, "false_reject": 1, "review": 0.25}
+        ),
         "no_review": dated("steady", costs={"false_accept": 9, "false_reject": 1, "review": 5}, approve_above=1),
         "late": dated("late", refit="manual"),
         "overclaiming": dated("overclaiming", method="identity"),
@@ -78,7 +87,9 @@ def test_drift_figures_match_a_reference(built, depot):
 
 def test_the_champion_is_scored_on_the_challengers_held_out_rows(built):
     champion, challenger = attempts(built[0], "steady").itertuples()
-    steps = built[0].query(f"select * from calibration_steps where calibrator_id = '{champion.calibrator_id}' order by step")[1:-1]
+    steps = built[0].query(
+        f"select * from calibration_steps where calibrator_id = '{champion.calibrator_id}' order by step"
+    )[1:-1]
     rows = STEADY.query("'2024-01-02' <= scored_at < '2024-04-01' and id % 5 == 0")
     old = np.interp(
         rows.score,
@@ -86,7 +97,9 @@ def test_the_champion_is_scored_on_the_challengers_held_out_rows(built):
         steps[["probability_from", "probability_to"]].to_numpy(float).ravel(),
     )
     assert challenger.champion_id == champion.calibrator_id
-    assert challenger.brier_champion == pytest.approx(np.average((old - rows.label) ** 2, weights=rows.weight), abs=1e-9)
+    assert challenger.brier_champion == pytest.approx(
+        np.average((old - rows.label) ** 2, weights=rows.weight), abs=1e-9
+    )
     assert challenger.ece_champion == pytest.approx(ece(old, rows.label, rows.weight), abs=1e-9)
 
 
@@ -161,7 +174,12 @@ def test_intervals_for_counts_and_precision_cover_the_truth(project):
     rows["truth"] = random.random(len(rows)) < rows.chance
     project.load("fleets", rows)
     project.scorers["fleets"] = scorer(
-        "fleets", label="case when is_past then truth end", scored_at="scored_at", version="version", window_days=999, approve_above=0.3
+        "fleets",
+        label="case when is_past then truth end",
+        scored_at="scored_at",
+        version="version",
+        window_days=999,
+        approve_above=0.3,
     )
     project.dbt("run").green()
 
@@ -172,6 +190,9 @@ def test_intervals_for_counts_and_precision_cover_the_truth(project):
     assert by_day.real.between(counts.expected_lower, counts.expected_upper)[~by_day.is_past].mean() >= 0.93
 
     policy = project.query("select * from calibration_policy")
-    true = [rows.chance[(rows.version == int(rule.scorer_version)) & (rows.score >= rule.raw_threshold)].mean() for rule in policy.itertuples()]
+    true = [
+        rows.chance[(rows.version == int(rule.scorer_version)) & (rows.score >= rule.raw_threshold)].mean()
+        for rule in policy.itertuples()
+    ]
     assert len(policy) == 80
     assert (policy.precision_lower <= true).mean() >= 0.93

@@ -28,7 +28,7 @@ def test_a_quarter(project):
         scores = served(project, "stops")
         for row in scores.dropna(subset="probability").itertuples():
             assert ever_served.setdefault(row.id, row.probability) == row.probability
-        then = project.query('select * from as_served order by id')
+        then = project.query("select * from as_served order by id")
         np.testing.assert_array_equal(then.probability.astype(float), scores.probability)
         return run
 
@@ -65,7 +65,9 @@ def test_a_quarter(project):
 
     del settings["pin"]
     build("2024-04-10").green()
-    timeline = project.query("select * from calibration_timeline where scorer_version = 'v1' order by recorded_at, event")
+    timeline = project.query(
+        "select * from calibration_timeline where scorer_version = 'v1' order by recorded_at, event"
+    )
     assert list(timeline.event[-4:]) == ["promote", "pin", "promote", "unpin"]
     scores = served(project, "stops").query("scorer_version == 'v1'").set_index("scored_at").sort_index()
     assert set(scores["2024-03-26":"2024-03-28"].calibrator_id) == {newer}

@@ -10,8 +10,9 @@ import duckdb
 import pytest
 from references import attempts, ece, served
 
-from harness.project import BIN, QUIET, ROOT, copy_package
+from harness.project import QUIET, ROOT, copy_package
 from harness.reference_data import LARGE_SETS
+from harness.runners import BIN
 
 
 @pytest.fixture
@@ -42,7 +43,9 @@ def test_the_example(make, tmp_path):
         assert "2025-06-08" < str(drifted.min()) < "2025-06-30"
         assert str(drifted.max()) < "2025-10-15"
 
-    subprocess.run([BIN / "dbt", "compile", "-q", "--select", "path:analyses"], cwd=tmp_path, env=os.environ | QUIET, check=True)
+    subprocess.run(
+        [BIN / "dbt", "compile", "-q", "--select", "path:analyses"], cwd=tmp_path, env=os.environ | QUIET, check=True
+    )
     queries = list((tmp_path / "target/compiled/dbt_calibration/analyses").glob("*.sql"))
     with duckdb.connect(tmp_path / "calibration.duckdb") as database:
         assert [len(database.sql(query.read_text()).df()) > 0 for query in queries] == [True] * 4
@@ -56,7 +59,11 @@ def test_the_example(make, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "raw", "limit"),
-    [("delivery_stop_candidates", 0.163, 0.05), ("imagenet_efficientnet_b3a", 0.124, 0.03), ("cifar100_densenet40", 0.212, 0.03)],
+    [
+        ("delivery_stop_candidates", 0.163, 0.05),
+        ("imagenet_efficientnet_b3a", 0.124, 0.03),
+        ("cifar100_densenet40", 0.212, 0.03),
+    ],
 )
 def test_one_command_calibrates_a_file(make, data, tmp_path, name, raw, limit):
     score, label = LARGE_SETS[name]

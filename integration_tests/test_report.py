@@ -6,7 +6,7 @@ from harness.browser import chromium, opened
 from harness.project import scorer
 from harness.simulate import daily
 
-NAME = "o'brien \"{{ 1 + 1 }}\" ${x} 100% \\ <script>alert(1)</script> 停車 שלום"
+NAME = 'o\'brien "{{ 1 + 1 }}" ${x} 100% \\ <script>alert(1)</script> 停車 שלום'
 VALUE = "'); drop table stops; -- {% raw %} </svg><img src=x onerror=alert(2)> ё"
 
 
@@ -14,7 +14,9 @@ VALUE = "'); drop table stops; -- {% raw %} </svg><img src=x onerror=alert(2)> �
 def built(new_project):
     project = new_project()
     rows = daily("2024-01-01", "2024-03-25", 120, 0, shift_from="2024-03-01", shift=1.2)
-    rows = rows.assign(version=VALUE, depot=rows.depot.replace("north", VALUE), kind=rows.label.map({1: NAME, 0: VALUE}))
+    rows = rows.assign(
+        version=VALUE, depot=rows.depot.replace("north", VALUE), kind=rows.label.map({1: NAME, 0: VALUE})
+    )
     project.load("stops", rows)
     project.scorers = {
         NAME: scorer("stops", scored_at="scored_at", version="version", segments=["depot"], replay_from="2024-02-01"),

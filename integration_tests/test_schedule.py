@@ -40,7 +40,10 @@ def spring(new_project):
 
     def build(day, **variables):
         project.load("rows", ROWS[ROWS.scored_at < pd.Timestamp(day) + pd.Timedelta(days=1)])
-        seen[day] = {"run": project.build(**variables).green(), "scores": project.query("select * from calibration_scores")}
+        seen[day] = {
+            "run": project.build(**variables).green(),
+            "scores": project.query("select * from calibration_scores"),
+        }
 
     build("2024-02-02")
     build("2024-03-01")
@@ -52,7 +55,10 @@ def spring(new_project):
 
     changed = ROWS.assign(label=ROWS.label.where(ROWS.scored_at < "2024-04-01", ROWS.label[::-1].to_numpy()))
     project.load("changed", changed)
-    project.scorers |= {"replayed": dated(replay_from="2024-02-01"), "changed": dated("changed", replay_from="2024-02-01")}
+    project.scorers |= {
+        "replayed": dated(replay_from="2024-02-01"),
+        "changed": dated("changed", replay_from="2024-02-01"),
+    }
     project.load("rows", ROWS)
     project.dbt("run", as_of="2024-05-01").green()
     return project, seen
@@ -143,7 +149,9 @@ def test_quiet_months_warn_with_a_count_and_end_stale(spring):
 
 def test_a_new_version_warns_until_it_has_labels_and_borrows_nothing(spring):
     project, seen = spring
-    assert "version 'new': The gate enough_labels failed because there are 192 labels" in seen["2024-05-01"]["run"].output
+    assert (
+        "version 'new': The gate enough_labels failed because there are 192 labels" in seen["2024-05-01"]["run"].output
+    )
     assert status(project, "versions", "new").status == "no_calibrator"
     rows = served(project, "versions")
     assert list(rows.probability.isna()) == list(rows.scorer_version == "new")

@@ -42,7 +42,7 @@ GOOD = {"model": "stops", "id": "id", "score": "score", "label": "label"}
 def test_a_wrong_setting_names_the_scorer_and_the_key(inline, change, words):
     settings = json.dumps(json.dumps(GOOD | change))
     with pytest.raises(DbtError, match=f"Calibration scorer 'stops': .*{words}"):
-        inline.select(f"{{% do dbt_calibration.checked_settings('stops', fromjson({settings})) %}} select 1")
+        inline.select(f"{{% do dbt_calibration.checked_settings('stops', fromjson({settings})) if execute %}} select 1")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,11 @@ def test_calibrate_checks_its_arguments(project, arguments, words):
 @pytest.mark.parametrize(
     ("change", "variables", "words"),
     [
-        ({"score": "raw_score"}, {}, "`score` names the column raw_score, which stops does not have. Its columns are id,"),
+        (
+            {"score": "raw_score"},
+            {},
+            "`score` names the column raw_score, which stops does not have. Its columns are id,",
+        ),
         ({"segments": ["id"]}, {}, "the segment id is past the limit of 2000 segment values"),
         ({"refit": "weekly", "replay_from": "2010-01-01"}, {}, "past the limit of 600 replayed refits"),
         ({}, {"refit": ["stop"]}, "'stop' is not one of stops"),
@@ -85,7 +89,7 @@ def test_the_default_holdout_never_changes_side(inline):
         " list(id order by id) filter (where {{ dbt_calibration.default_holdout('id::text') }})::text as text"
         " from range(30) as ids (id)"
     )
-    assert list(rows.iloc[0]) == ["WHOLE", "TEXT"]
+    assert list(rows.iloc[0]) == ["[0, 2, 14, 15, 16, 17, 18, 26, 29]", "[0, 5, 6, 11, 14, 16, 17, 22, 24]"]
 
 
 @pytest.mark.postgres

@@ -55,7 +55,9 @@ class Warehouse:
         self.runner = dbtRunner()
         manifest = self.invoke("parse")
         if "model.dbt_calibration.calibration_status" not in manifest.nodes:
-            raise ReportError("This project lacks the package. Add it to packages.yml, then run `dbt deps` and `dbt build`.")
+            raise ReportError(
+                "This project lacks the package. Add it to packages.yml, then run `dbt deps` and `dbt build`."
+            )
         self.runner = dbtRunner(manifest=manifest)
 
     def invoke(self, *arguments: str) -> Any:
