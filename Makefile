@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 INSTALLED = .venv/installed
-PIP = $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PIP = $(BIN)/pip install -qq --disable-pip-version-check --constraint constraints.txt
 PYTEST = $(BIN)/pytest --quiet --numprocesses auto --dist loadfile
 SUMMARY = $(BIN)/dbt --quiet run-operation calibration_summary
 

@@ -13,6 +13,7 @@ def run_recipe(database: Path) -> dict[str, float]:
     """Load the rows, fit on four fifths, predict every row, and measure before and after on the rest."""
     start = time.perf_counter()
     with duckdb.connect(database, read_only=True) as connection:
+        connection.execute("set enable_progress_bar = false")
         rows = connection.sql("select id % 5 = 0 as is_held_out, score, label from stops").fetchnumpy()
     held_out, score, label = (np.asarray(rows[name]) for name in ["is_held_out", "score", "label"])
     model = IsotonicRegression(out_of_bounds="clip").fit(score[~held_out], label[~held_out])

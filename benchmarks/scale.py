@@ -29,6 +29,7 @@ def run_package(project: Project) -> Figures:
     project.build().green()
     built = time.perf_counter()
     with duckdb.connect(project.path / "warehouse.duckdb", config={"memory_limit": MEMORY_LIMIT}) as connection:
+        connection.execute("set enable_progress_bar = false")
         connection.sql("select sum(probability) from calibration_scores").fetchall()
     done = time.perf_counter()
     facts = project.query(

@@ -18,4 +18,4 @@ LARGE_SETS = {
 def read_reference(folder: Path, name: str) -> pd.DataFrame:
     score, label = LARGE_SETS[name]
     rows = duckdb.connect().read_csv(str(folder / f"{name}.csv"))
-    return rows.project(f"{score} as score, ({label})::double as label").df().dropna()
+    return pd.DataFrame(rows.project(f"{score} as score, ({label})::double as label").df()).dropna()

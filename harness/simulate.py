@@ -31,7 +31,7 @@ def daily(
     random = np.random.default_rng(seed)
     days = pd.date_range(first_day, last_day).repeat(per_day)
     log_odds = random.normal(0, 1.4, len(days))
-    chance = logistic(log_odds + (shift * (days >= shift_from) if shift_from else 0))
+    chance = logistic(log_odds + (shift * (days >= pd.Timestamp(shift_from)) if shift_from else 0))
     return pd.DataFrame(
         {
             "id": np.arange(len(days)),

@@ -41,4 +41,5 @@ class DuckDB(Warehouse):
 
     def query(self, sql: str) -> pd.DataFrame:
         with duckdb.connect(self.path) as connection:
+            connection.execute("set enable_progress_bar = false")
             return connection.execute(sql).df()

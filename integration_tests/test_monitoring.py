@@ -117,7 +117,7 @@ def test_a_shift_in_scores_shows_without_labels(built):
     assert drift.psi.iloc[-1] > 0.25
     assert drift.share_approved.iloc[-1] > 1.5 * drift.share_approved[30]
     assert drift.status.iloc[-1] == "awaiting_labels"
-    assert "'moved': None of the" in built[1].output
+    assert "'moved': The policy check found that none of the" in built[1].output
     assert built[1].statuses["calibration_approved_rows_are_audited"] == "warn"
 
 
@@ -139,6 +139,7 @@ def test_an_overclaiming_rule_fails_although_ece_is_low(built):
     assert drift_of(project, "overclaiming").ece.item() == pytest.approx(0.0175)
     assert run.named("fail") == {"calibration_approved_rows_keep_the_claim"}
     assert "claims 90.0%, but only 60.0% of 50 labelled rows" in run.output
+    assert status(project, "overclaiming").status == "rule_failing"
 
 
 def test_policy_matches_a_reference(built):

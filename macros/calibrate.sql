@@ -9,15 +9,14 @@
     {%- do dbt_calibration.check_registry_format(dbt_calibration.registry()) %}
 
     {%- set number = dbt_calibration.read_number('(' ~ score ~ ')') %}
-    {%- set valid_score = '(case when ' ~ dbt_calibration.is_finite(number) ~ ' then ' ~ number ~ ' end)' %}
     select /*+ broadcast(served_steps) */
         uncalibrated.*,
-        {{ dbt_calibration.served_columns(valid_score) }}
+        {{ dbt_calibration.served_columns(number) }}
     from (select * from {{ relation }}) as uncalibrated
     {{ dbt_calibration.join_served_steps(
         found[0],
         dbt_calibration.serving_grids(found),
-        valid_score,
+        number,
         dbt_calibration.as_text('(' ~ version ~ ')') if version is not none,
         'cast(' ~ dbt_calibration.read_timestamp('(' ~ scored_at ~ ')') ~ ' as date)' if scored_at,
     ) }}

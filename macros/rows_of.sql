@@ -11,3 +11,9 @@
     {% endif %}
     {{ return(rows) }}
 {% endmacro %}
+
+
+{# Other commands, such as `dbt compile`, meet tables from an earlier build, and must not refuse over what is in them. #}
+{% macro is_building() %}
+    {{ return(execute and flags.WHICH in ['build', 'run', 'retry']) }}
+{% endmacro %}

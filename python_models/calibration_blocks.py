@@ -1,5 +1,6 @@
 """The isotonic fit: one row per step of each window, from its pooled counts."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,9 @@ def model(dbt: Any, session: DuckDBPyConnection) -> DuckDBPyRelation:
     # A number stands in for each calibrator_id, since millions of Python strings are slow to make.
     keyed = dbt.ref("calibration_points").project("*, hash(calibrator_id) as window_key")
     points = keyed.project("* exclude (calibrator_id, band)").order("window_key, score_min").df()
-    windows = [fit_blocks(window) for _, window in points.groupby("window_key", sort=False)]
+    keys = points.window_key.to_numpy()
+    bounds = [0, *np.flatnonzero(keys[1:] != keys[:-1]) + 1, len(points)]
+    windows = [fit_blocks(points.iloc[start:end]) for start, end in pairwise(bounds) if end > start]
     blocks = session.from_df(pd.concat(windows) if windows else points)
     return blocks.join(keyed.project("calibrator_id, window_key").distinct(), "window_key").project(
         "calibrator_id, score_min, score_max, n, w, ww, wy, wx, fit_wy / fit_w as level"

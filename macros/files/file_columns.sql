@@ -60,9 +60,9 @@
 {% endmacro %}
 
 
-{# The same rows from their copy in calibration_files. #}
+{# The same rows from their copy in calibration_files. The key keeps a new score from an old calibrator if a build dies. #}
 {% macro staged_file_columns(scorer) %}
-    select * exclude (scorer)
+    select * exclude (scorer, score_key)
     from {{ dbt_calibration.input_relation(scorer) }}
-    where scorer = {{ dbt_calibration.text_literal(scorer.name) }}
+    where scorer = {{ dbt_calibration.text_literal(scorer.name) }} and score_key = '{{ scorer.score_key }}'
 {% endmacro %}

@@ -75,7 +75,7 @@
                     scorer_rows.*,
                     step__decile as decile,
                     step__is_outside as is_outside,
-                    {{ dbt_calibration.step_probability('score') }} as probability
+                    {{ dbt_calibration.step_probability('raw_score') }} as probability
                 from ({{ dbt_calibration.scorer_rows(scorer, span.first_day, span.last_day) }}) as scorer_rows
                 {{ dbt_calibration.join_own_steps(scorer, grids) }}
             ) as served

@@ -1,14 +1,14 @@
 {# A dict of scorer, scorer_version and calibrator_id for each pin that applies, checked against the history. #}
-{% macro checked_pins(history) %}
+{% macro checked_pins(registry) %}
     {% set pinned = dbt_calibration.scorers() | selectattr('pin') | list %}
-    {% set attempts = dbt_calibration.rows_of(
-        history, 'select scorer, scorer_version, score_key, calibrator_id, event from ' ~ history ~ ' order by event_no'
+    {% set promotions = dbt_calibration.rows_of(
+        registry, 'select scorer, scorer_version, score_key, calibrator_id from ' ~ registry ~ " where event = 'promote' order by event_no"
     ) if pinned else [] %}
 
     {% set pins = {} %}
     {% for name, family in pinned | groupby('parent', case_sensitive=true) if execute %}
         {% set pin = family[0].pin %}
-        {% set own = attempts | selectattr('scorer', 'in', family | map(attribute='name') | list) | selectattr('event', '==', 'promote') | list %}
+        {% set own = promotions | selectattr('scorer', 'in', family | map(attribute='name') | list) | list %}
         {% set usable = own | selectattr('score_key', 'in', family | map(attribute='score_key') | list) | list %}
         {% if not own %}
             {% do log("Calibration scorer '" ~ name ~ "' has no history here, so its `pin` is ignored.", info=true) %}

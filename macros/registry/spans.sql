@@ -37,7 +37,7 @@
                 max(valid_from) over ({{ ordered }} rows unbounded preceding) as starts_on,
                 case
                     when event in ('pin', 'unpin') then 1
-                    when fit_from is not null and fit_from is distinct from lag(fit_from) over ({{ ordered }}) then 1
+                    when fit_from is not null and (fit_from is distinct from lag(fit_from) over ({{ ordered }})) then 1
                     else 0
                 end as restarts
             from ({{ dbt_calibration.records(registry, 'event', scorer) }}) as events

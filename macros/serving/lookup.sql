@@ -36,9 +36,11 @@
     {%- set lines %}
     (
         select
-            {%- for column in keep + ['score_from', 'score_to', 'probability_to'] %}
+            {%- for column in keep + ['score_to', 'probability_to'] %}
             {{ column }} as step__{{ column }},
             {%- endfor %}
+            {#- Minus infinity is an invalid score, and must match no step. #}
+            greatest(score_from, {{ dbt_calibration.double_literal(-1.7976931348623157e308) }}) as step__score_from,
             not ({{ dbt_calibration.is_finite('score_from') }} and {{ dbt_calibration.is_finite('score_to') }}) as step__is_outside,
             case when is_identity then 0 else probability_from end as step__base,
             case when is_identity then 1 else probability_to - probability_from end as step__rise,
@@ -70,7 +72,7 @@
 {%- endmacro %}
 
 
-{# The join condition. `score` is null where it is invalid, and then matches nothing. #}
+{# The join condition. A null, NaN or infinite score matches nothing. #}
 {% macro step_matches(score, grid) -%}
     {{ dbt_calibration.step_bucket(score, grid) }} = step__bucket
     and {{ score }} >= step__score_from

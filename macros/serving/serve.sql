@@ -62,7 +62,7 @@
 
 {# The same join for a select from `scorer_rows`. #}
 {% macro join_own_steps(scorer, grids) %}
-    {{ dbt_calibration.join_served_steps(scorer, grids, 'score', 'scorer_version' if scorer.version, 'day' if scorer.scored_at) }}
+    {{ dbt_calibration.join_served_steps(scorer, grids, 'raw_score', 'scorer_version' if scorer.version, 'day' if scorer.scored_at) }}
 {% endmacro %}
 
 
@@ -70,7 +70,7 @@
     {{ dbt_calibration.step_probability(score) }} as probability,
     step__calibrator_id as calibrator_id,
     case
-        when {{ score }} is null then 'invalid_score'
+        when not coalesce({{ dbt_calibration.is_finite(score) }}, false) then 'invalid_score'
         when step__calibrator_id is null then 'no_calibrator'
         when step__is_outside then 'out_of_range'
         else 'ok'

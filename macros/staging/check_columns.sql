@@ -3,12 +3,12 @@
     {% set columns_by_input = {} %}
     {% for scorer in scorers if not scorer.file %}
         {% set input = dbt_calibration.input_relation(scorer) %}
-        {% if execute and not input.is_cte and input.render() not in columns_by_input %}
+        {% if not input.is_cte and input.render() not in columns_by_input %}
             {% set built = load_relation(input) %}
             {% set found = adapter.get_columns_in_relation(built) if built else [] %}
             {% do columns_by_input.update({input.render(): found | map(attribute='name') | map('lower') | list}) %}
         {% endif %}
-        {% set columns = columns_by_input.get(input.render(), []) if execute else [] %}
+        {% set columns = columns_by_input.get(input.render(), []) %}
 
         {% for key, value in dbt_calibration.sql_settings(scorer) if columns %}
             {% if dbt_calibration.is_bare_name(value) and value.strip('"') | lower not in columns %}

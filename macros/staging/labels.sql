@@ -38,9 +38,9 @@
 {%- endmacro %}
 
 
-{# YAML turns the names 2 and yes into a number and a boolean, which match every spelling of that value. #}
+{# A name that is a number or, in YAML, a boolean matches every spelling of that value. #}
 {% macro label_is(value, name) -%}
-    {%- if name is number -%}
+    {%- if name is number or modules.re.fullmatch('-?(0|[1-9]\\d{0,8})', name) -%}
     {{ dbt_calibration.read_label(value) }} = {{ dbt_calibration.double_literal(name | float) }}
     {%- else -%}
     lower(trim({{ dbt_calibration.as_text(value) }})) = lower({{ dbt_calibration.text_literal(name | trim) }})

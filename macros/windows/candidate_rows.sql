@@ -12,11 +12,11 @@
         select * from {{ ref('dbt_calibration', 'calibration_candidate_steps') }}
         where calibrator_id in ('{{ scorer.windows | map(attribute='calibrator_id') | join("', '") }}')
     {%- endset %}
-    select /*+ broadcast(candidate_steps) */ *, {{ dbt_calibration.step_probability('score') }} as probability
+    select /*+ broadcast(candidate_steps) */ *, {{ dbt_calibration.step_probability('raw_score') }} as probability
     from ({{ dbt_calibration.window_rows(scorer) }}) as window_rows
     inner join (
         {{ dbt_calibration.step_lookup(steps, grid, ['calibrator_id', 'step', 'labelled_min', 'labelled_max']) }}
     ) as candidate_steps
-        on {{ dbt_calibration.per_window(scorer, 'calibrator_id = step__calibrator_id and') }} {{ dbt_calibration.step_matches('score', grid) }}
+        on {{ dbt_calibration.per_window(scorer, 'calibrator_id = step__calibrator_id and') }} {{ dbt_calibration.step_matches('raw_score', grid) }}
     where {{ condition }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# The cell of a large scorer's `score`: about 64 fit rows, however skewed the scores are. Null for a small one. #}
+{# The cell of a large scorer's row: about 80 fit rows, however skewed the scores are. Null for a small one. #}
 {% macro cell_of(scorer) %}
     {% set quantiles = ref('dbt_calibration', 'calibration_quantiles') %}
     {% if not scorer.is_large %}
@@ -7,7 +7,7 @@
     {% set points = dbt_calibration.rows_of(
         quantiles, 'select score, share from ' ~ quantiles ~ ' where scorer = ' ~ dbt_calibration.text_literal(scorer.name) ~ ' order by share'
     ) %}
-    {{ return(dbt_calibration.bucket_of('score', dbt_calibration.quantile_grid(points, scorer.n_cells), unevenness=1.6)) }}
+    {{ return(dbt_calibration.bucket_of('raw_score', dbt_calibration.quantile_grid(points, scorer.n_cells), unevenness=1.6)) }}
 {% endmacro %}
 
 

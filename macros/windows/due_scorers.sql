@@ -10,7 +10,7 @@
     {% set windows = ref('dbt_calibration', 'calibration_windows') %}
     {% set query %}
         select
-            scorer, scorer_version, calibrator_id, n_fit,
+            scorer, scorer_version, calibrator_id, fit_key, n_fit,
             {{ dbt_calibration.iso_date('window_from') }} as first_day,
             {{ dbt_calibration.iso_date('window_to') }} as last_day
         from {{ windows }}
@@ -20,12 +20,12 @@
 
     {% set due = [] %}
     {% for scorer in dbt_calibration.scorers() if rows %}
-        {% set own = rows | selectattr('scorer', '==', scorer.name) | list %}
+        {% set own = rows | selectattr('scorer', '==', scorer.name) | selectattr('fit_key', '==', dbt_calibration.fit_key(scorer)) | list %}
         {% set n_fit = own | map(attribute='n_fit') | max | int if own else 0 %}
         {% set is_large = n_fit > var('calibration_sort_limit', 200000) %}
         {% if own and (is_large or not only_large) %}
             {% do due.append(dict(
-                scorer, windows=own, n_fit=n_fit, is_large=is_large, n_cells=n_fit // 64, cells_per_band=n_fit // (64 * 32768) + 1
+                scorer, windows=own, n_fit=n_fit, is_large=is_large, n_cells=n_fit // 80, cells_per_band=n_fit // (80 * 32768) + 1
             )) %}
         {% endif %}
     {% endfor %}

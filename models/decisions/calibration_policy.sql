@@ -54,12 +54,12 @@ select
     {{ as_text(status) }} as status,
     case
         when fails_overall or fails_lately then
-            'The rule ' || rule || ' claims ' || {{ percent('claim') }} || ', but only '
+            'the rule ' || rule || ' claims ' || {{ percent('claim') }} || ', but only '
             || {{ percent('case when fails_lately then precision_recent else precision_observed end') }} || ' of '
             || {{ whole('case when fails_lately then recent_n else n end') }}
-            || ' labelled rows that met it were right: stop acting on it, and refit with fit_from at the change.'
+            || ' labelled rows that met it were right: stop acting on it, and refit with fit_from at the change'
         when n_met_lately > 0 and n_labelled_lately = 0 then
-            'None of the ' || {{ whole('n_met_lately') }} || ' recent rows that met the rule ' || rule
-            || ' has a label, so nothing checks it: label an audit sample of them, and set weight.'
+            'none of the ' || {{ whole('n_met_lately') }} || ' recent rows that met the rule ' || rule
+            || ' has a label, so nothing checks it: label an audit sample of them, and set weight'
     end as message
 from judged

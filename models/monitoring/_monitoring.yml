@@ -91,7 +91,8 @@ models:
       - name: status
         data_type: string
         description: >-
-          The first that applies of no_rows, no_calibrator, drift, stale, rejected, and the current drift status.
+          The first that applies of no_rows, no_calibrator, drift, stale, rejected, rule_failing and the current
+          drift status.
       - name: message
         data_type: string
         description: One sentence on what is wrong, since when, where and what to do.

@@ -38,7 +38,7 @@ alerts as (
     where status in ('drift', 'warning', 'stale')
 
     union all
-    select scorer, scorer_version, 'policy', status = 'failing', message
+    select scorer, scorer_version, 'policy', status = 'failing', 'The policy check found that ' || message || '.'
     from policy
     where status in ('failing', 'unlabelled') and rule <> 'reject'
 

@@ -16,7 +16,7 @@ signals as (
 changes as (
     select
         *,
-        case when status is distinct from lag(status) over (partition by {{ series | join(', ') }} order by day) then day end as changed_on
+        case when status = lag(status) over (partition by {{ series | join(', ') }} order by day) then null else day end as changed_on
     from signals
 ),
 

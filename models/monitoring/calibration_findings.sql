@@ -39,6 +39,12 @@ drift as (
     from {{ ref('calibration_current_drift') }}
 ),
 
+broken_rules as (
+    select *, row_number() over (partition by calibrator_id order by status, rule desc) as place
+    from {{ ref('calibration_policy') }}
+    where status <> 'ok' and rule <> 'reject'
+),
+
 alarmed_segments as (
     select
         *,
@@ -68,6 +74,8 @@ select
     attempts.as_of as last_attempt_day,
     failed_gates.gate as failed_gate,
     failed_gates.message as gate_message,
+    broken_rules.status as rule_status,
+    broken_rules.message as rule_message,
     whole.status as drift_status,
     {%- for name in ['since', 'n_labelled', 'ece', 'ece_limit', 'direction', 'shift_day'] %}
     whole.{{ name }},
@@ -79,5 +87,6 @@ from lineages
 left join live on {{ same('lineages', 'live', lineage + ['score_key']) }}
 left join attempts on {{ same('lineages', 'attempts', lineage + ['score_key']) }} and attempts.recency = 1
 left join failed_gates on attempts.calibrator_id = failed_gates.calibrator_id and failed_gates.place = 1
+left join broken_rules on live.calibrator_id = broken_rules.calibrator_id and broken_rules.place = 1
 left join drift as whole on {{ same('lineages', 'whole', lineage) }} and whole.segment_name = ''
 left join alarmed_segments as segments on {{ same('lineages', 'segments', lineage) }} and segments.place = 1

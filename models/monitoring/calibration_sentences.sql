@@ -6,12 +6,14 @@ with findings as (
             when drift_status = 'drift' then 'drift'
             when is_stale then 'stale'
             when failed_gate <> 'enough_labels' then 'rejected'
+            when rule_status = 'failing' and coalesce(drift_status, '') <> 'warning' then 'rule_failing'
             when is_dated then coalesce(drift_status, 'awaiting_labels')
             else 'ok'
         end as status,
         'Calibrator ' || calibrator_id || case when is_pinned then ' (pinned)' else '' end as subject,
         'probabilities are ' || direction || ' (ECE ' || {{ decimals('ece') }} || ', limit ' || {{ decimals('ece_limit') }} || ')' as error,
         coalesce('; ' || segment_finding, '') as about_segments,
+        coalesce('; ' || rule_message, '') as about_rules,
         coalesce('; the last refit was rejected by ' || failed_gate || ' because ' || gate_message, '') as about_refit
     from {{ ref('calibration_findings') }}
 ),
@@ -47,6 +49,7 @@ select
         when 'warning' then 'Early warning since ' || {{ iso_date('since') }} || ': ' || error || coalesce(way_out, '')
         when 'stale' then subject || ' is stale, since two scheduled refits have passed it by'
             || case when is_pinned then '; remove the pin to serve a newer one' else '' end
+        when 'rule_failing' then subject || ' is live'
         when 'rejected' then subject || ' is still live'
         when 'awaiting_labels' then subject || ' is live from ' || coalesce({{ iso_date('valid_from') }}, 'now') || ', and no labels have come in to judge it by yet'
         when 'too_few_labels' then subject || ' is live, and ' || {{ whole('n_labelled') }} || ' recent labels are too few to judge it by (100 are needed)'
@@ -54,7 +57,7 @@ select
             when is_dated then ' is holding up, with ECE ' || {{ decimals('ece') }} || ' on recent labels'
             else ' passed its gates, and with scored_at it would also be watched for drift'
         end
-    end || about_segments || about_refit || '.' as message
+    end || about_segments || about_rules || about_refit || '.' as message
 from advised
 
 union all

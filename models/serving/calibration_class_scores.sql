@@ -10,7 +10,7 @@ with by_class as (
         scorer_version,
         scored_at,
         {{ as_text(text_literal(scorer['class'])) }} as class,
-        {{ step_probability('score') }} as probability,
+        {{ step_probability('raw_score') }} as probability,
         {{ scorer.classes | length }} as n_classes
     from ({{ scorer_rows(scorer) }}) as scorer_rows
     {{ join_own_steps(scorer, grids) }}

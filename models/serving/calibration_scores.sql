@@ -10,7 +10,7 @@ select /*+ broadcast(served_steps) */
     scored_at,
     raw_score,
     label,
-    {{ served_columns('score') }}
+    {{ served_columns('raw_score') }}
 from ({{ scorer_rows(scorer) }}) as scorer_rows
 {{ join_own_steps(scorer, grids) }}
 {{ 'union all' if not loop.last }}

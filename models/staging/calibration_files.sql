@@ -5,6 +5,7 @@
 {{ 'union all by name' if not loop.first }}
 select
     {{ text_literal(scorer.name) }} as scorer,
+    '{{ scorer.score_key }}' as score_key,
     * replace (
         cast(id as text) as id,
         cast(given_score as text) as given_score,

@@ -1,6 +1,7 @@
 {%- set all_scorers = scorers() %}
+{%- do depend_on_inputs() %}
 {%- do check_materializations() %}
-{%- do check_columns(all_scorers) %}
+{%- do check_columns(all_scorers) if is_building() %}
 {%- set forced = forced_refits(all_scorers) %}
 
 {%- set rows = [] %}

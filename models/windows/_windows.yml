@@ -13,7 +13,7 @@ models:
     description: >-
       One row per quantile of a large scorer's scores, from a hashed share of its rows. They only place cell edges.
   - name: calibration_cells
-    description: One row per window and distinct score of its fit rows or, in a large window, per cell of about 64 rows.
+    description: One row per window and distinct score of its fit rows or, in a large window, per cell of about 80 rows.
   - name: calibration_cell_runs
     description: One row per cell of a large window that a step could end in, or run of cells that none could.
   - name: calibration_points

@@ -1,5 +1,5 @@
 {%- set counts = ref('calibration_segment_counts') %}
-{%- for row in rows_of(counts, 'select * from ' ~ counts ~ ' where n_values > ' ~ stated_limit('segment_values')) %}
+{%- for row in rows_of(counts, 'select * from ' ~ counts ~ ' where n_values > ' ~ stated_limit('segment_values')) if is_building() %}
     {%- do refuse(row.scorer,
         'the segment ' ~ row.segment_name ~ ' is past the limit of ' ~ stated_limit('segment_values')
         ~ ' segment values. Group its values, or take it out of `segments`.'
@@ -13,7 +13,7 @@ days as (select * from {{ ref('calibration_input_days') }}),
 history as (select * from {{ ref('calibration_history') }}),
 
 pins as (
-    {{ literal_rows({'scorer': 'text', 'scorer_version': 'text', 'calibrator_id': 'text'}, checked_pins(ref('calibration_history'))) }}
+    {{ literal_rows({'scorer': 'text', 'scorer_version': 'text', 'calibrator_id': 'text'}, checked_pins(registry_beside(ref('calibration_history')))) }}
 ),
 
 clocks as (

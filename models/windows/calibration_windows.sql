@@ -1,7 +1,7 @@
 {%- set schedule = ref('calibration_schedule') %}
 {%- for row in rows_of(schedule,
     'select scorer, count(*) as n from ' ~ schedule ~ " where reason = 'replay' group by scorer, scorer_version"
-) if row.n > stated_limit('replayed_refits') %}
+) if is_building() and row.n > stated_limit('replayed_refits') %}
     {%- do refuse(row.scorer,
         '`replay_from` asks for ' ~ row.n ~ ' refits, past the limit of ' ~ stated_limit('replayed_refits') ~ ' replayed refits. Set a later date.'
     ) %}

@@ -15,6 +15,7 @@ TONES = {
     "no_calibrator": "bad",
     "drift": "bad",
     "rejected": "bad",
+    "rule_failing": "bad",
     "stale": "warn",
     "warning": "warn",
     "too_few_labels": "quiet",
