@@ -37,8 +37,8 @@ test: lint
 	$(PYTEST)
 
 test-engines: $(INSTALLED)-dev,postgres,spark
-	$(PYTEST) --engine postgres
-	$(BIN)/pytest --quiet --engine spark
+	$(PYTEST) --engine=postgres
+	$(BIN)/pytest --quiet --engine=spark
 
 BENCHMARKS ?= drift methods scale growth spark
 bench: $(INSTALLED)-dev,spark
