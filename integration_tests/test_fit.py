@@ -75,7 +75,7 @@ def tables():
     return {
         "tiny": pd.concat(tiny, ignore_index=True).reset_index(names="id"),
         "small": shaped(3000),
-        "large": shaped(24_000).query("shape in ['uniform', 'tied', 'every scale', 'heavy tail', 'half at the top']"),
+        "large": shaped(24_000).query("shape in ['uniform', 'tied', 'minute', 'every scale', 'heavy tail', 'half at the top']"),
         "smooth": smooth.assign(held_out=smooth.id % 5 == 0, weight=1 + smooth.id % 3),
         "honest": labelled(6000, 2, lambda score: score),
         "steps": labelled(6000, 4, lambda score: np.where(score < 0.4, 0.1, 0.8)),
@@ -132,6 +132,14 @@ def test_flat_fit_equals_scikit_learn(built, tables, size):
     for shape, rows in served(built, f"{size}_flat", tables[size]).query("not held_out").groupby("shape"):
         expected = IsotonicRegression().fit_transform(rows.score.rank(), rows.label, sample_weight=rows.weight)
         np.testing.assert_allclose(rows.probability, expected, rtol=0, atol=1e-9, err_msg=shape)
+
+
+def test_each_large_version_is_ranked_on_its_own_scale(built, tables):
+    fits = attempts(built, "large_flat").set_index("scorer_version")
+    for shape, rows in tables["large"].query("held_out").groupby("shape"):
+        weight = np.r_[rows.weight * rows.label, rows.weight * (1 - rows.label)]
+        expected = roc_auc_score(np.repeat([1, 0], len(rows)), np.tile(rows.score, 2), sample_weight=weight)
+        assert fits.auc_raw[shape] == pytest.approx(expected, abs=2e-4), shape
 
 
 def test_large_windows_are_fitted_from_fewer_points_than_rows(built):

@@ -10,7 +10,7 @@
     {%- set grid = grids.get(scorer.name, []) %}
     {%- set steps %}
         select * from {{ ref('dbt_calibration', 'calibration_candidate_steps') }}
-        where calibrator_id in ('{{ scorer.windows | map(attribute='calibrator_id') | join("', '") }}')
+        where calibrator_id in {{ dbt_calibration.window_ids(scorer) }}
     {%- endset %}
     select /*+ broadcast(candidate_steps) */ *, {{ dbt_calibration.step_probability('raw_score') }} as probability
     from ({{ dbt_calibration.window_rows(scorer) }}) as window_rows

@@ -5,7 +5,7 @@
         {{ return('cast(null as integer)') }}
     {% endif %}
     {% set points = dbt_calibration.rows_of(
-        quantiles, 'select score, share from ' ~ quantiles ~ ' where scorer = ' ~ dbt_calibration.text_literal(scorer.name) ~ ' order by share'
+        quantiles, 'select * from ' ~ quantiles ~ ' where first_id in ' ~ dbt_calibration.window_ids(scorer) ~ ' order by share'
     ) %}
     {{ return(dbt_calibration.bucket_of('raw_score', dbt_calibration.quantile_grid(points, scorer.n_cells), unevenness=1.6)) }}
 {% endmacro %}

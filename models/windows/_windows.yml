@@ -11,7 +11,7 @@ models:
     description: One row per window and day of input in it.
   - name: calibration_quantiles
     description: >-
-      One row per quantile of a large scorer's scores, from a hashed share of its rows. They only place cell edges.
+      One row per quantile of a large version's scores, from a hashed share of its rows. They only place cell edges.
   - name: calibration_cells
     description: One row per window and distinct score of its fit rows or, in a large window, per cell of about 80 rows.
   - name: calibration_cell_runs

@@ -12,7 +12,7 @@ with sums as (
     from (select *, {{ cell_of(scorer) }} as cell from ({{ window_rows(scorer) }}) as window_rows) as window_rows
     inner join (
         select calibrator_id as open_id, cell, band from {{ ref('calibration_cell_runs') }}
-        where is_open and calibrator_id in ('{{ scorer.windows | map(attribute='calibrator_id') | join("', '") }}')
+        where is_open and calibrator_id in {{ window_ids(scorer) }}
     ) as open_cells
         on {{ per_window(scorer, 'calibrator_id = open_id and') }} window_rows.cell = open_cells.cell
     where is_labelled and not is_holdout
