@@ -77,6 +77,7 @@ FORMS = {
     "trailing separators": text(end=",,\n"),
     "quoted line break": text(header=[*HEADER, "note"], size=['1250,"one,\ntwo"', "3,", "7,"]),
     "capital labels": text(label=["TRUE", "FALSE", ""]),
+    "y and n": text(label=["Y", "n", "?"]),
     "yes and no": text(label=["Yes", "no", "N/A"]),
     "decimal labels and ids": text(label=["1.0", "0.0", "NaN"], id=["1.0", "2.0", "3.0"]),
     "NA": text(score=["0.25", "0.875", "NA"], label=["1", "0", "NA"]),
@@ -156,6 +157,31 @@ def test_a_problem_is_named_and_its_setting_settles_it(read, content, words, set
 def test_date_format_settles_the_order(read, date_format, day):
     rows = read(text(seen=["03/04/2026", "03/04/2026 00:00", "3/4/26"]), date_format=date_format)
     assert [row[3] for row in rows] == [f"{day} 00:00:00"] * 3
+
+
+@pytest.mark.parametrize(
+    ("columns", "settings"),
+    [
+        ({"label": ["fraud", "ok", "-"]}, {"positive_label": "fraud"}),
+        ({"label": ["fraud", "None", "NA"]}, {"positive_label": "fraud"}),
+        ({"label": ["won", "lost", "NA"]}, {"label": "label = 'won'"}),
+        ({"label": ["1.10", "1.1", ""]}, {"label": "label = '1.10'"}),
+        ({}, {"where": "depot <> 'EU' and seen >= '2024-01-01'"}),
+        (
+            {"seen": ["14-03-24", "03-04-24", "01-12-24"]},
+            {"scored_at": "seen || ' 00:00'", "date_format": "%d-%m-%y %H:%M"},
+        ),
+    ],
+)
+def test_values_keep_their_meaning_in_other_settings(read, columns, settings):
+    assert read(text(**columns), **settings) == EXPECTED
+
+
+def test_none_among_other_negatives_is_ambiguous(read):
+    content = text(label=["fraud", "ok", "None"])
+    with pytest.raises(DbtError, match='column label: "None" may be a class or no label'):
+        read(content, positive_label="fraud")
+    assert read(content, positive_label="fraud", label="nullif(label, 'None')") == EXPECTED
 
 
 def test_a_missing_file(read):

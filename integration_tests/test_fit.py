@@ -75,7 +75,9 @@ def tables():
     return {
         "tiny": pd.concat(tiny, ignore_index=True).reset_index(names="id"),
         "small": shaped(3000),
-        "large": shaped(24_000).query("shape in ['uniform', 'tied', 'minute', 'every scale', 'heavy tail', 'half at the top']"),
+        "large": shaped(24_000).query(
+            "shape in ['uniform', 'tied', 'minute', 'every scale', 'heavy tail', 'half at the top']"
+        ),
         "smooth": smooth.assign(held_out=smooth.id % 5 == 0, weight=1 + smooth.id % 3),
         "honest": labelled(6000, 2, lambda score: score),
         "steps": labelled(6000, 4, lambda score: np.where(score < 0.4, 0.1, 0.8)),

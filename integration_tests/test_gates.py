@@ -42,6 +42,7 @@ BROKEN = {
     "few": (scorer("plain", where="id < 600"), "enough_labels", r"\d{3} labels to fit \(min_labels is 1000\)"),
     "few_positives": (scorer("plain", label="label = 1 and id < 90"), "enough_labels", r"with \d\d positive"),
     "none_held_out": (scorer("plain", holdout="id < 20"), "enough_labels", "20 held out"),
+    "no_scores": (scorer("plain", score="word"), "enough_labels", "no row in the window has a valid score"),
     "no_labels": (scorer("plain", label="cast(null as boolean)"), "enough_labels", "no labels yet"),
     "short_window": (
         scorer("dated", scored_at="scored_at", window_days=10, holdout="id % 5 = 0"),
@@ -122,7 +123,7 @@ def test_a_gate_rejects_and_says_why(built, name):
     assert run.exit_code == 1
 
     assert list(attempts(project, result.scorer.item()).verdict) == ["rejected"]
-    assert set(served(project, result.scorer.item()).calibration_status) == {"no_calibrator"}
+    assert served(project, result.scorer.item()).probability.isna().all()
     assert status(project, result.scorer.item()).status == "no_calibrator"
 
 
@@ -162,3 +163,15 @@ def test_too_few_labels_leave_the_statistical_gates_unjudged(built):
 def test_an_empty_input_has_one_clear_message(built):
     assert built[1].output.count("Calibration scorer 'empty'") == 1
     assert "Calibration scorer 'empty': The input is empty" in built[1].output
+
+
+def test_calibrate_never_leaves_a_raw_score_named_probability(built):
+    project, _ = built
+    call = "{{ dbt_calibration.calibrate(%s, 'healthy', 'score') }}"
+    project.write("models/mine.sql", "select score, score as probability from {{ source('inputs', 'plain') }}")
+    project.write("models/of_a_model.sql", call % "ref('mine')")
+    project.write("models/of_a_cte.sql", "with given as (select * from {{ ref('mine') }}) " + call % "'given'")
+    run = project.dbt("run", "--select", "mine+")
+    assert run.named("error") == {"of_a_model", "of_a_cte"}
+    assert "adds the column probability, which mine already has" in run.output
+    assert "ambiguous" in run.output.lower()

@@ -157,3 +157,15 @@ def test_a_stored_registry_opens_whole(project, fixture):
         shown = project.query(f"from calibration_{view}").calibrator_id.isin(stored.calibrator_id)
         assert shown.sum() == (stored.record == record).sum()
     assert set(attempts(project, "stops").calibrator_id) >= set(stored.calibrator_id)
+
+
+def test_a_deferred_build_does_not_write_to_production(fitted):
+    fitted.dbt("run", "--select", "+calibration_registrations", "--target-path", "production").green()
+    before = registry(fitted)
+    load_to(fitted, 4)
+    fitted.config["models"] = {"dbt_calibration": {"+schema": "ci"}}
+    run = fitted.build(
+        "--select", "calibration_input_days+,+calibration_registrations", "--defer", "--state", "production"
+    )
+    assert "is deferred to another target" in run.green().output
+    pd.testing.assert_frame_equal(registry(fitted), before)

@@ -111,11 +111,19 @@ def test_bad_input_stops_a_macro(call, macro, options, words):
 
 @pytest.mark.parametrize(
     ("name", "expected", "tolerance"),
-    zip(
-        LARGE_SETS,
-        [{"ece": 0.163, "auc": 0.857}, {"ece": 0.048, "auc": 0.711}, {"ece": 0.007}, {"ece": 0.1238}, {"ece": 0.2116}],
-        [5e-4, 5e-4, 5e-4, 5e-5, 5e-5],
-        strict=True,
+    list(
+        zip(
+            LARGE_SETS,
+            [
+                {"ece": 0.163, "auc": 0.857},
+                {"ece": 0.048, "auc": 0.711},
+                {"ece": 0.007},
+                {"ece": 0.1238},
+                {"ece": 0.2116},
+            ],
+            [5e-4, 5e-4, 5e-4, 5e-5, 5e-5],
+            strict=True,
+        )
     ),
 )
 def test_published_figures(call, data, name, expected, tolerance):

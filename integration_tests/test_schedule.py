@@ -155,3 +155,31 @@ def test_a_new_version_warns_until_it_has_labels_and_borrows_nothing(spring):
     assert status(project, "versions", "new").status == "no_calibrator"
     rows = served(project, "versions")
     assert list(rows.probability.isna()) == list(rows.scorer_version == "new")
+
+
+def test_looking_back_new_versions_and_standing_rejections(project):
+    rows = daily("2024-01-01", "2024-03-28", 100, 1)
+    is_trial = (rows.scored_at >= "2024-02-20") & (rows.id % 5 == 1)
+    rows["version"] = np.where(is_trial, "trial", "old")
+    rows["turned"] = rows.score.where(rows.scored_at < "2024-02-01", 1 - rows.score)
+    rows["label_with_gap"] = rows.label.where(rows.scored_at < "2024-02-27")
+    project.scorers = {
+        "collecting": dated(version="version", replay_from="2024-02-01"),
+        "turned": dated(score="turned", label="label_with_gap", window_days=20, replay_from="2024-02-01"),
+        "once": dated(refit="manual", replay_from="2023-01-01", min_labels=3000),
+    }
+    for day in ["2024-02-27", "2024-03-02", "2024-03-29"]:
+        project.load("rows", rows[rows.scored_at < day])
+        run = project.build().complete()
+
+    trial = attempts(project, "collecting").query("scorer_version == 'trial'")
+    assert days(trial.as_of) == ["2024-02-26", "2024-02-29", "2024-03-01", "2024-03-28"]
+    assert trial.calibrator_id.is_unique
+    assert days(attempts(project, "once").as_of) == ["2024-02-26"]
+    assert attempts(project, "turned").n_fit.iloc[-1] == 0
+    assert run.statuses["calibration_score_has_signal"] == "fail"
+
+    before = served(project, "once")
+    project.dbt("run", "--select", "+calibration_registrations", as_of="2024-03-10", refit=["once"]).green()
+    assert days(attempts(project, "once").valid_from) == ["2024-02-27", "2024-03-29"]
+    pd.testing.assert_frame_equal(served(project, "once"), before)

@@ -1,8 +1,10 @@
 {% macro metrics(relation, score, label, weight=none, group_by=[], bins=10) %}
     {%- set keys = dbt_calibration.group_keys(group_by) %}
     {%- set key_list = keys | join(', ') %}
-    {%- set labelled = '(' ~ dbt_calibration.labelled_rows(relation, score, label, weight, group_by) ~ ') as labelled' %}
-    {%- set needs_probability = ['ece', 'ece_noise', 'brier', 'log_loss', 'ratio', 'bias', 'slope', 'mean_predicted', 'standard_error'] %}
+    {%- set labelled = '(' ~ dbt_calibration.labelled_rows(relation, score, label, weight, group_by)
+        ~ ') as labelled' %}
+    {%- set needs_probability = ['ece', 'ece_noise', 'brier', 'log_loss', 'ratio', 'bias', 'slope', 'mean_predicted',
+        'standard_error'] %}
     select
         {{ dbt_calibration.named_groups(group_by) }}
         cast(coalesce(max(n), 0) as bigint) as n,
@@ -25,14 +27,16 @@
             case when count(bin) > 1 then sum(wy * offset_p) / sum(w * offset_p * offset_p) end as slope,
             {{ dbt_calibration.double_literal(none) }} as auc
         from (
-            select *, wp / w - sum(wp) over (partition by {{ key_list }}) / sum(w) over (partition by {{ key_list }}) as offset_p
+            select *, wp / w - sum(wp) over (partition by {{ key_list }}) / sum(w)
+                over (partition by {{ key_list }}) as offset_p
             from ({{ dbt_calibration.bin_sums(labelled, group_by, bins) }}) as bins
         ) as centred
         group by {{ key_list }}
         union all
         select {{ key_list }}, {% for _ in range(12) %}null, {% endfor %}auc
         from ({{ dbt_calibration.auc_by(
-            '(select *, weight as w, weight * label as wy from ' ~ labelled ~ ' where score is not null) as weighted', keys, 'score'
+            '(select *, weight as w, weight * label as wy from ' ~ labelled ~ ' where score is not null) as weighted',
+                keys, 'score'
         ) }}) as ranking
     ) as measured
     {{ 'group by ' ~ key_list if keys | length > 1 }}

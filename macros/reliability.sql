@@ -1,8 +1,11 @@
 {% macro reliability(relation, score, label, weight=none, group_by=[], bins=10) %}
     {%- set key_list = dbt_calibration.group_keys(group_by) | join(', ') %}
-    {%- set labelled = '(' ~ dbt_calibration.labelled_rows(relation, score, label, weight, group_by) ~ ') as labelled' %}
+    {%- set labelled = '(' ~ dbt_calibration.labelled_rows(relation, score, label, weight, group_by)
+        ~ ') as labelled' %}
     {%- set sums = dbt_calibration.bin_sums(labelled, group_by, bins) %}
-    {%- set edges = dbt_calibration.literal_rows({'bin': 'integer', 'bin_from': 'double', 'bin_to': 'double'}, dbt_calibration.bin_list(bins)) %}
+    {%- set edges = dbt_calibration.literal_rows(
+        {'bin': 'integer', 'bin_from': 'double', 'bin_to': 'double'}, dbt_calibration.bin_list(bins)
+    ) %}
     select
         {{ dbt_calibration.named_groups(group_by) }}
         bin,
@@ -24,7 +27,8 @@
             where case
                 when n_not_probability = 0 then 0
                 else {{ dbt_calibration.fail_with(
-                    "'dbt_calibration: reliability needs scores in [0, 1], and ' || " ~ dbt_calibration.whole('n_not_probability') ~ " || ' are outside it'"
+                    "'dbt_calibration: reliability needs scores in [0, 1], and ' || "
+                        ~ dbt_calibration.whole('n_not_probability') ~ " || ' are outside it'"
                 ) }}
             end = 0
         ) as sums on true

@@ -14,16 +14,20 @@
 {% macro duckdb__read_timestamp(value) -%}
     case
         when typeof({{ value }}) = 'TIMESTAMP WITH TIME ZONE'
-            or (typeof({{ value }}) = 'VARCHAR' and regexp_matches(cast({{ value }} as varchar), {{ dbt_calibration.zone_suffix() }}))
+            or (typeof({{ value }}) = 'VARCHAR'
+                and regexp_matches(cast({{ value }} as varchar), {{ dbt_calibration.zone_suffix() }}))
             then make_timestamp(epoch_us(try_cast({{ value }} as timestamptz)))
-        else try_cast({{ value }} as timestamp)
+        {#- DuckDB would put 14-03-24 in the first century. #}
+        when typeof({{ value }}) <> 'VARCHAR' or regexp_matches(cast({{ value }} as varchar), '^\s*\d{4}')
+            then try_cast({{ value }} as timestamp)
     end
 {%- endmacro %}
 
 {% macro postgres__read_timestamp(value) -%}
     case
         when pg_typeof({{ value }}) in ('date', 'timestamp') then cast({{ value }} as timestamp)
-        when pg_typeof({{ value }}) = cast('timestamptz' as regtype) or cast({{ value }} as text) ~ {{ dbt_calibration.zone_suffix() }}
+        when pg_typeof({{ value }}) = cast('timestamptz' as regtype)
+            or cast({{ value }} as text) ~ {{ dbt_calibration.zone_suffix() }}
             then cast({{ value }} as timestamptz) at time zone 'UTC'
         when cast({{ value }} as text) ~ '^\s*\d{4}-\d' then cast({{ value }} as timestamp)
     end
@@ -32,7 +36,8 @@
 {% macro spark__read_timestamp(value) -%}
     case
         when typeof({{ value }}) = 'timestamp'
-            or (typeof({{ value }}) = 'string' and cast({{ value }} as string) rlike {{ dbt_calibration.zone_suffix() }})
+            or (typeof({{ value }}) = 'string'
+                and cast({{ value }} as string) rlike {{ dbt_calibration.zone_suffix() }})
             then to_utc_timestamp(try_cast({{ value }} as timestamp), current_timezone())
         else try_cast({{ value }} as timestamp)
     end
@@ -57,7 +62,8 @@
 
 {# The first day of the refit period that holds `day`. Weeks start on Monday. #}
 {% macro period_start(day, refit) -%}
-    cast(case when {{ refit }} = 'weekly' then date_trunc('week', {{ day }}) else date_trunc('month', {{ day }}) end as date)
+    cast(case when {{ refit }} = 'weekly' then date_trunc('week', {{ day }})
+        else date_trunc('month', {{ day }}) end as date)
 {%- endmacro %}
 
 

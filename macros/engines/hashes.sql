@@ -5,7 +5,8 @@
 
 {% macro default__small_hash(values) -%}
     {%- set digest = dbt_calibration.digest(values) -%}
-    ({% for place in range(6) %}ascii(substr({{ digest }}, {{ place + 1 }}, 1)) * {{ 17 ** place }}{{ ' + ' if not loop.last }}{% endfor %})
+    ({% for place in range(6) %}ascii(substr({{ digest }}, {{ place + 1 }}, 1))
+        * {{ 17 ** place }}{{ ' + ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {% macro duckdb__small_hash(values) -%}

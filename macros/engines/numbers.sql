@@ -10,11 +10,18 @@
 {# typeof() is folded while the query is planned, so the rows pay for one branch. #}
 {% macro duckdb__read_number(value, may_be_boolean) -%}
     {%- set number = 'try_cast(' ~ value ~ ' as double)' -%}
-    case when typeof({{ value }}) = 'FLOAT' and try_cast(round({{ number }}, 6) as float) = {{ number }} then round({{ number }}, 6) else {{ number }} end
+    case
+        when typeof({{ value }}) = 'FLOAT' and try_cast(round({{ number }}, 6) as float) = {{ number }}
+            then round({{ number }}, 6)
+        else {{ number }}
+    end
 {%- endmacro %}
 
 {% macro spark__read_number(value, may_be_boolean) -%}
-    case when typeof({{ value }}) = 'float' then try_cast(cast({{ value }} as string) as double) else try_cast({{ value }} as double) end
+    case
+        when typeof({{ value }}) = 'float' then try_cast(cast({{ value }} as string) as double)
+        else try_cast({{ value }} as double)
+    end
 {%- endmacro %}
 
 {% macro postgres__read_number(value, may_be_boolean) -%}
@@ -23,7 +30,8 @@
         {%- if not may_be_boolean %}
         when pg_typeof({{ value }}) in ('float8', 'numeric', 'int4', 'int8') then cast({{ value }} as double precision)
         {%- endif %}
-        when {{ text }} ~* '^\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?|nan|inf|infinity)\s*$' then cast({{ text }} as double precision)
+        when {{ text }} ~* '^\s*[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?|nan|inf|infinity)\s*$'
+            then cast({{ text }} as double precision)
     end
 {%- endmacro %}
 

@@ -11,7 +11,8 @@
 {% endmacro %}
 
 {% macro duckdb__expand(relation, low, high, name) %}
-    select *, cast(unnest(generate_series({{ low }}, {{ high }})) as integer) as {{ name }} from {{ relation }} as unexpanded
+    select *, cast(unnest(generate_series({{ low }}, {{ high }})) as integer) as {{ name }}
+        from {{ relation }} as unexpanded
 {% endmacro %}
 
 {% macro postgres__expand(relation, low, high, name) %}

@@ -1,14 +1,24 @@
 {# A cell without the spaces around it. Null if it is blank or one of the words in `missing`. #}
 {% macro cell_text(column, missing=[]) -%}
-    {%- set trimmed = 'trim(nfc_normalize(' ~ column.sql ~ "), ' ' || chr(0) || chr(9) || chr(13) || chr(160) || chr(8203) || chr(8239) || chr(65279))" -%}
+    {%- set trimmed = 'trim(nfc_normalize(' ~ column.sql
+        ~ "), ' ' || chr(0) || chr(9) || chr(13) || chr(160) || chr(8203) || chr(8239) || chr(65279))" -%}
     (case when lower({{ trimmed }}) not in ('{{ ([''] + missing) | join("', '") }}') then {{ trimmed }} end)
 {%- endmacro %}
 
 
 {# Words for a missing value. Where values are names, a word such as None may be one. #}
 {% macro missing_words(among_names=false) %}
-    {{ return(['na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'null', '\\n'] + ([] if among_names else ['none', 'nil', 'n.a.', '-', '--', '–', '—', '?', '.'])) }}
+    {{ return(
+        ['na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'null', '\\n'] + ([] if among_names
+        else ['none', 'nil', 'n.a.', '-', '--', '–', '—', '?', '.'])
+    ) }}
 {% endmacro %}
+
+
+{% macro written_boolean(text) -%}
+    (case when lower({{ text }}) in ('true', 'yes', 't', 'y') then true
+        when lower({{ text }}) in ('false', 'no', 'f', 'n') then false end)
+{%- endmacro %}
 
 
 {# Counts and examples of how a text column's values are written. #}
@@ -17,19 +27,22 @@
         select
             count(cell) as n,
             min(cell) as example,
-            count(*) filter (where lower(cell) in ('true', 'false', 'yes', 'no', 't', 'f', 'y', 'n')) as n_boolean,
+            count(*) filter (where {{ dbt_calibration.written_boolean('cell') }} is not null) as n_boolean,
             count(*) filter (where cast(try_cast(cell as bigint) as text) = cell) as n_integer,
+            count(*) filter (where regexp_full_match(cell, '0\d+|\d{19,}')) as n_code,
             count({{ dbt_calibration.written_number('cell', '.') }}) as n_number,
             count(*) filter (where {{ dbt_calibration.shows_decimal_mark('bare', ',') }}) as n_comma,
             count(*) filter (where {{ dbt_calibration.shows_decimal_mark('bare', '.') }}) as n_point,
             min(cell) filter (where {{ dbt_calibration.has_unclear_mark('bare', ',') }}) as unclear_comma,
             min(cell) filter (where {{ dbt_calibration.has_unclear_mark('bare', '.') }}) as unclear_point,
-            count(coalesce({{ dbt_calibration.written_timestamp('cell', true) }}, {{ dbt_calibration.written_timestamp('cell', false) }})) as n_date,
+            count(coalesce({{ dbt_calibration.written_timestamp('cell', true) }},
+                {{ dbt_calibration.written_timestamp('cell', false) }})) as n_date,
             min(cell) filter (where date_1 > 12) as day_first,
             min(cell) filter (where date_2 > 12) as month_first,
             min(cell) filter (where date_1 <> date_2) as unclear_date,
-            {#- 25/03/14 may also start with its year, unless that number varies more than the last. #}
-            min(cell) filter (where date_3 <= 31) is not null and count(distinct date_1) <= count(distinct date_3) as may_be_year_first
+            {#- 25/03/14 may also start with its year, unless that number varies more than years would. #}
+            min(cell) filter (where date_3 <= 31) is not null
+                and count(distinct date_1) <= greatest(count(distinct date_3), 4) as may_be_year_first
         from (
             select
                 cell,
@@ -38,7 +51,8 @@
                 {{ dbt_calibration.numeric_date_part('cell', place) }} as date_{{ place }},
                 {%- endfor %}
             {#- A column's habits show in its distinct values. #}
-            from (select distinct {{ dbt_calibration.cell_text(column, dbt_calibration.missing_words()) }} as cell from ({{ table.sql }}))
+            from (select distinct {{ dbt_calibration.cell_text(column, dbt_calibration.missing_words()) }} as cell
+                from ({{ table.sql }}))
         )
     {% endset %}
     {{ return(run_query(query)[0].dict()) }}
@@ -56,10 +70,13 @@
     {% set unclear = profile.unclear_comma or (profile.unclear_point if shown) %}
     {% if unclear and not mark %}
         {{ dbt_calibration.refuse_file(scorer,
-            'is ambiguous in the column ' ~ column.name ~ ': "' ~ unclear ~ '" may have decimals or thousands. Set `decimal_separator` to "," or ".".'
+            'is ambiguous in the column ' ~ column.name ~ ': "' ~ unclear
+                ~ '" may have decimals or thousands. Set `decimal_separator` to "," or ".".'
         ) }}
     {% endif %}
-    {{ return(dbt_calibration.written_number(dbt_calibration.cell_text(column, dbt_calibration.missing_words()), mark)) }}
+    {{ return(
+        dbt_calibration.written_number(dbt_calibration.cell_text(column, dbt_calibration.missing_words()), mark)
+    ) }}
 {% endmacro %}
 
 
@@ -69,59 +86,26 @@
     {% set advice = ' Set `date_format`, for example to "%d/%m/%Y", "%m/%d/%Y" or, for serial numbers, "spreadsheet".' %}
     {% if not format and profile.day_first and profile.month_first %}
         {{ dbt_calibration.refuse_file(scorer,
-            'mixes two orders in the column ' ~ column.name ~ ': "' ~ profile.day_first ~ '" and "' ~ profile.month_first
+            'mixes two orders in the column ' ~ column.name ~ ': "' ~ profile.day_first ~ '" and "'
+                ~ profile.month_first
             ~ '". No `date_format` reads both, so write the dates one way.'
         ) }}
-    {% elif not format and profile.unclear_date and not profile.month_first and (not profile.day_first or profile.may_be_year_first) %}
-        {{ dbt_calibration.refuse_file(scorer, 'is ambiguous in the column ' ~ column.name ~ ': "' ~ profile.unclear_date ~ '" does not show which number is the day.' ~ advice) }}
+    {% elif not format and profile.unclear_date and not profile.month_first
+        and (not profile.day_first or profile.may_be_year_first) %}
+        {{ dbt_calibration.refuse_file(
+            scorer, 'is ambiguous in the column ' ~ column.name ~ ': "' ~ profile.unclear_date
+            ~ '" does not show which number is the day.' ~ advice
+        ) }}
     {% endif %}
 
     {% set text = dbt_calibration.cell_text(column, dbt_calibration.missing_words()) %}
     {% set is_day_first = modules.re.search('%-?d.*%-?m', format) if format else profile.day_first %}
     {% set timestamp = dbt_calibration.written_timestamp(text, is_day_first, format) %}
-    {% for row in run_query('select ' ~ text ~ ' from (' ~ table.sql ~ ') where ' ~ text ~ ' is not null and ' ~ timestamp ~ ' is null limit 1') %}
-        {{ dbt_calibration.refuse_file(scorer, 'has "' ~ row[0] ~ '" in the column ' ~ column.name ~ ', which cannot be read as a date.' ~ advice) }}
+    {% for row in run_query('select ' ~ text ~ ' from (' ~ table.sql ~ ') where ' ~ text ~ ' is not null and '
+        ~ timestamp ~ ' is null limit 1') %}
+        {{ dbt_calibration.refuse_file(
+            scorer, 'has "' ~ row[0] ~ '" in the column ' ~ column.name ~ ', which cannot be read as a date.' ~ advice
+        ) }}
     {% endfor %}
     {{ return(timestamp) }}
-{% endmacro %}
-
-
-{#
-    The SQL that reads a column for the setting `key`, which either names it alone or uses it in an expression.
-    A score, label or weight that cannot be read keeps its text, for calibration_input_issues to count and show.
-#}
-{% macro column_values(scorer, table, column, profiles, key, is_alone) %}
-    {% if not column.is_text %}
-        {{ return(column.sql) }}
-    {% endif %}
-    {% set profile = profiles[column.sql] %}
-    {% set text = dbt_calibration.cell_text(column, dbt_calibration.missing_words()) %}
-    {% set is_numeric = key in ['score', 'classes', 'weight'] %}
-
-    {% if is_alone and key in ['id', 'version', 'segments'] %}
-        {% set as_written = dbt_calibration.cell_text(column) %}
-        {{ return('regexp_replace(' ~ as_written ~ ", '^(\\d+)[.,]0$', '\\1')" if key == 'id' else as_written) }}
-    {% elif not profile.n %}
-        {{ return('null') }}
-    {% elif is_alone and key == 'scored_at' %}
-        {{ return(dbt_calibration.date_column(scorer, table, column, profile)) }}
-    {% elif is_alone and key == 'label' and (scorer.classes or scorer.positive_label is string) %}
-        {% set names = (scorer.classes or [scorer.positive_label]) | map('string') | map('lower') | list %}
-        {{ return(dbt_calibration.cell_text(column, dbt_calibration.missing_words(among_names=true) | reject('in', names) | list)) }}
-    {% elif is_alone and is_numeric and not profile.n_number and not profile.n_boolean %}
-        {{ dbt_calibration.refuse_file(scorer,
-            'has no numbers in the column ' ~ column.name ~ ', only values such as "' ~ profile.example ~ '". Point `' ~ key ~ '` at a column of numbers.'
-        ) }}
-    {% elif profile.n_boolean == profile.n %}
-        {{ return('lower(' ~ text ~ ") in ('true', 'yes', 't', 'y')") }}
-    {% elif is_alone and (is_numeric or key == 'label') %}
-        {{ return('coalesce(cast(' ~ dbt_calibration.number_column(scorer, column, profile, profiles.values() | list) ~ ' as text), ' ~ text ~ ')') }}
-    {% elif profile.n_integer == profile.n %}
-        {{ return('cast(' ~ text ~ ' as bigint)') }}
-    {% elif profile.n_number == profile.n or (is_numeric and profile.n_number > profile.n / 2) %}
-        {{ return(dbt_calibration.number_column(scorer, column, profile, profiles.values() | list)) }}
-    {% elif profile.n_date == profile.n and key != 'scored_at' %}
-        {{ return(dbt_calibration.date_column(scorer, table, column, profile)) }}
-    {% endif %}
-    {{ return(dbt_calibration.cell_text(column, dbt_calibration.missing_words(among_names=true))) }}
 {% endmacro %}

@@ -16,7 +16,9 @@
     {% if not date_format or '%' in date_format or date_format == 'spreadsheet' %}
         {{ return(date_format) }}
     {% endif %}
-    {{ return((date_format | upper).replace('YYYY', '%Y').replace('YY', '%y').replace('MM', '%m').replace('DD', '%d')) }}
+    {{ return(
+        (date_format | upper).replace('YYYY', '%Y').replace('YY', '%y').replace('MM', '%m').replace('DD', '%d')
+    ) }}
 {% endmacro %}
 
 
@@ -35,8 +37,10 @@
         ] %}
         {%- set part = 'regexp_extract(' ~ text ~ ', ' ~ pattern ~ ', ' %}
         when regexp_matches({{ text }}, {{ pattern }}) then
-            case when len({{ part }}{{ year }})) = 2 then if({{ part }}{{ year }}) < '69', '20', '19') else '' end || {{ part }}{{ year }})
-            || '-' || coalesce(cast(list_position({{ months }}, lower({{ part }}{{ month }}))) as text), {{ part }}{{ month }}))
+            case when len({{ part }}{{ year }})) = 2 then if({{ part }}{{ year }}) < '69', '20', '19')
+                else '' end || {{ part }}{{ year }})
+            || '-' || coalesce(cast(list_position({{ months }}, lower({{ part }}{{ month }}))) as text),
+                {{ part }}{{ month }}))
             || '-' || {{ part }}{{ day }})
             || regexp_replace(regexp_replace({{ part }}4), '^,? at |^,', ' '), '[\s\p{Z}]+', ' ', 'g')
         {%- endfor %}
@@ -50,7 +54,9 @@
         {#- %Y would take a year of two digits for one in the first century. #}
         case when year({{ parsed }}) >= 1000 then {{ dbt_calibration.read_timestamp(parsed) }} end,
         {%- endif %}
-        case when regexp_matches({{ text }}, '^\d{4}-\d\d-\d\d([T ][\d:.]+)?$') then try_cast({{ text }} as timestamp) end,
+        case
+            when regexp_matches({{ text }}, '^\d{4}-\d\d-\d\d([T ][\d:.]+)?$') then try_cast({{ text }} as timestamp)
+        end,
         list_transform([{{ iso }}], lambda iso: coalesce(
             try_strptime(iso, ['%Y-%m-%d %I:%M %p', '%Y-%m-%d %I:%M:%S %p', '%Y-%m-%d %I:%M%p', '%Y-%m-%d %I:%M:%S%p']),
             case

@@ -22,7 +22,10 @@
     {% for use in uses %}
         {% set found = table.columns[dbt_calibration.header_key(use.name)] %}
         {% if found | length > 1 %}
-            {{ dbt_calibration.refuse_file(scorer, 'has ' ~ found | length ~ ' columns named ' ~ found[0].name ~ ', so `' ~ use.key ~ '` is ambiguous. Rename one.') }}
+            {{ dbt_calibration.refuse_file(
+                scorer, 'has ' ~ found | length ~ ' columns named ' ~ found[0].name ~ ', so `' ~ use.key
+                ~ '` is ambiguous. Rename one.'
+            ) }}
         {% elif found[0].is_text and found[0].sql not in profiles %}
             {% do profiles.update({found[0].sql: dbt_calibration.column_profile(table, found[0])}) %}
         {% endif %}
@@ -33,9 +36,13 @@
     {% set renamed = dict(scorer, id=scorer.id or 'row_no__', segments=scorer.segments | list) %}
     {% set selected = {} %}
     {% for use in uses %}
-        {% set alias = 'setting__' ~ loop.index if use.is_alone else dbt_calibration.quoted(use.name.strip('"') | lower) %}
+        {% set alias = 'setting__' ~ loop.index if use.is_alone
+            else dbt_calibration.quoted(use.name.strip('"') | lower) %}
         {% if alias not in selected %}
-            {% do selected.update({alias: dbt_calibration.column_values(scorer, table, use.column, profiles, use.key, use.is_alone)}) %}
+            {% do selected.update(
+                {alias: (dbt_calibration.setting_values if use.is_alone
+                else dbt_calibration.operand_values)(scorer, table, use, profiles)}
+            ) %}
         {% endif %}
         {% if use.is_alone and use.key == 'segments' %}
             {% set place = scorer.segments.index(use.name) %}
@@ -54,8 +61,21 @@
     {% endif %}
 
     {% set values %}
-        (select row_no__{% for alias, sql in selected.items() %}, {{ sql }} as {{ alias }}{% endfor %} from ({{ table.sql }}))
+        (select row_no__{% for alias, sql in selected.items() %}, {{ sql }} as {{ alias }}{% endfor %}
+            from ({{ table.sql }}))
     {% endset %}
+    {% if scorer.scored_at and renamed.scored_at == scorer.scored_at %}
+        {% set made = {'sql': 'from ' ~ values} %}
+        {% set column = {'name': scorer.scored_at, 'sql': '(' ~ scorer.scored_at ~ ')'} %}
+        {# An expression that gives text, such as a date joined to a time, is read like a column of it. #}
+        {% if run_query('select column_type from (describe select ' ~ column.sql ~ ' ' ~ made.sql
+            ~ ')')[0][0] == 'VARCHAR' %}
+            {% do renamed.update(
+                {'scored_at': dbt_calibration.date_column(scorer, made, column,
+                dbt_calibration.column_profile(made, column))}
+            ) %}
+        {% endif %}
+    {% endif %}
     {{ return(dbt_calibration.given_columns(renamed, values)) }}
 {% endmacro %}
 

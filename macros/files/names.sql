@@ -2,7 +2,9 @@
 {% macro header_keys(names) %}
     {% set keys = [] %}
     {% for name in names %}
-        {% do keys.append(modules.re.sub('[\\s_]+', '_', modules.re.sub('[\ufeff\u200b"]', '', name).strip().lower())) %}
+        {% do keys.append(
+            modules.re.sub('[\\s_]+', '_', modules.re.sub('[\ufeff\u200b"]', '', name).strip().lower())
+        ) %}
     {% endfor %}
     {{ return(keys) }}
 {% endmacro %}

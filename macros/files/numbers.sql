@@ -3,7 +3,8 @@
 {# The cell without what surrounds or spaces out its digits: -1 234,5 % becomes -1234,5. #}
 {% macro bare_number(text) -%}
     regexp_replace(
-        regexp_replace(regexp_replace(translate({{ text }}, '−０１２３４５６７８９．，％', '-0123456789.,%'), '[\s\p{Z}]*%$', ''), '^\((.*)\)$', '-\1'),
+        regexp_replace(regexp_replace(translate({{ text }}, '−０１２３４５６７８９．，％', '-0123456789.,%'), '[\s\p{Z}]*%$', ''),
+            '^\((.*)\)$', '-\1'),
         '[\p{Z}''’](\d{3})\b', '\1', 'g'
     )
 {%- endmacro %}
@@ -19,7 +20,8 @@
 {% macro shows_decimal_mark(bare, mark) -%}
     {%- set other = '.' if mark == ',' else ',' -%}
     (
-        regexp_full_match({{ bare }}, '[+-]?((\d*|\d{1,3}([{{ other }}]\d{3})+)[{{ mark }}]\d+([eE][+-]?\d+)?|\d{1,3}([{{ other }}]\d{3}){2,})')
+        regexp_full_match({{ bare }},
+            '[+-]?((\d*|\d{1,3}([{{ other }}]\d{3})+)[{{ mark }}]\d+([eE][+-]?\d+)?|\d{1,3}([{{ other }}]\d{3}){2,})')
         and not {{ dbt_calibration.has_unclear_mark(bare, mark) }}
     )
 {%- endmacro %}
@@ -31,7 +33,8 @@
     {%- set is_unclear = dbt_calibration.has_unclear_mark(bare, '.,') -%}
     {%- set plain -%}
     case
-        when {{ dbt_calibration.shows_decimal_mark(bare, ',') }}{{ ' or ' ~ is_unclear if mark == ',' }} then replace(replace({{ bare }}, '.', ''), ',', '.')
+        when {{ dbt_calibration.shows_decimal_mark(bare, ',') }}{{ ' or ' ~ is_unclear if mark == ',' }}
+            then replace(replace({{ bare }}, '.', ''), ',', '.')
         when {{ dbt_calibration.shows_decimal_mark(bare, '.') }} or {{ is_unclear }} then replace({{ bare }}, ',', '')
         else {{ bare }}
     end
@@ -39,7 +42,8 @@
     coalesce(
         {{ 'try_cast(' ~ text ~ ' as double),' if mark != ',' }}
         case
-            when right({{ text }}, 1) in ('%', '％') then coalesce(try_cast({{ plain }} || 'e-2' as double), try_cast({{ plain }} as double) / 100)
+            when right({{ text }}, 1) in ('%', '％')
+                then coalesce(try_cast({{ plain }} || 'e-2' as double), try_cast({{ plain }} as double) / 100)
             else try_cast({{ plain }} as double)
         end
     )

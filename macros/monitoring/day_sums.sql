@@ -1,7 +1,8 @@
 {# The additive sums that are kept for each day, segment, bin and decile. #}
 {% macro day_sum_names(labelled_only=false) %}
     {% set labelled = ['n_labelled', 'w', 'ww', 'wy', 'wp', 'v', 'squared_error'] %}
-    {% set all_rows = ['n', 'n_served', 'n_out_of_range', 'n_approved', 'expected', 'expected_variance', 'n_observed', 'observed'] %}
+    {% set all_rows = ['n', 'n_served', 'n_out_of_range', 'n_approved', 'expected', 'expected_variance', 'n_observed',
+        'observed'] %}
     {{ return(labelled if labelled_only else all_rows + labelled) }}
 {% endmacro %}
 

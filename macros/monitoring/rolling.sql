@@ -10,7 +10,8 @@
         {%- for prefix, length, columns in [('long_', days, long), ('short_', (days + 3) // 4, short)] %}
         {%- for column in columns %},
         sum({{ column }}) over (
-            partition by {{ keys }} order by {{ dbt_calibration.day_number('day') }} range between {{ length - 1 }} preceding and current row
+            partition by {{ keys }} order by {{ dbt_calibration.day_number('day') }}
+                range between {{ length - 1 }} preceding and current row
         ) as {{ prefix }}{{ column }}
         {%- endfor %}
         {%- endfor %}

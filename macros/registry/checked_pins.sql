@@ -2,7 +2,8 @@
 {% macro checked_pins(registry) %}
     {% set pinned = dbt_calibration.scorers() | selectattr('pin') | list %}
     {% set promotions = dbt_calibration.rows_of(
-        registry, 'select scorer, scorer_version, score_key, calibrator_id from ' ~ registry ~ " where event = 'promote' order by event_no"
+        registry, 'select scorer, scorer_version, score_key, calibrator_id from ' ~ registry
+            ~ " where event = 'promote' order by event_no"
     ) if pinned else [] %}
 
     {% set pins = {} %}
@@ -18,13 +19,17 @@
             {% set found = (usable | selectattr('calibrator_id', '==', id) | list or [none])[0] %}
             {% if not found %}
                 {{ dbt_calibration.refuse(name,
-                    '`pin` names ' ~ id ~ ', which is not a calibrator promoted for this scorer and score. The newest that are: '
+                    '`pin` names ' ~ id
+                        ~ ', which is not a calibrator promoted for this scorer and score. The newest that are: '
                     ~ (usable[-10:] | map(attribute='calibrator_id') | join(', ') or 'none') ~ '.'
                 ) }}
             {% endif %}
             {% set version = (pin | list)[loop.index0] | string if pin is mapping else found.scorer_version %}
             {% if version != found.scorer_version %}
-                {{ dbt_calibration.refuse(name, '`pin` gives ' ~ id ~ " for version '" ~ version ~ "', but it was fitted on '" ~ found.scorer_version ~ "'.") }}
+                {{ dbt_calibration.refuse(
+                    name, '`pin` gives ' ~ id ~ " for version '" ~ version ~ "', but it was fitted on '"
+                    ~ found.scorer_version ~ "'."
+                ) }}
             {% elif (found.scorer, version) in pins %}
                 {{ dbt_calibration.refuse(name, "`pin` names two calibrators for version '" ~ version ~ "'.") }}
             {% endif %}

@@ -16,8 +16,14 @@
     {%- set no_day = dbt_calibration.no_day() %}
     select
         *,
-        case when span = 1 then -{{ no_day }} else coalesce({{ dbt_calibration.day_number('valid_from') }}, -{{ no_day }}) end as day_from,
-        case when is_last then {{ no_day }} + 1 else coalesce({{ dbt_calibration.day_number('valid_to') }}, -{{ no_day }}) end as day_to
+        case
+            when span = 1 then -{{ no_day }}
+            else coalesce({{ dbt_calibration.day_number('valid_from') }}, -{{ no_day }})
+        end as day_from,
+        case
+            when is_last then {{ no_day }} + 1
+            else coalesce({{ dbt_calibration.day_number('valid_to') }}, -{{ no_day }})
+        end as day_to
     from (
         select
             scorer,
@@ -56,7 +62,8 @@
 {% macro has_current_score(alias) -%}
     case
         {%- for scorer in dbt_calibration.scorers() %}
-        when {{ alias }}.scorer = {{ dbt_calibration.text_literal(scorer.name) }} then {{ alias }}.score_key = '{{ scorer.score_key }}'
+        when {{ alias }}.scorer = {{ dbt_calibration.text_literal(scorer.name) }}
+            then {{ alias }}.score_key = '{{ scorer.score_key }}'
         {%- endfor %}
         when true then true
     end

@@ -5,17 +5,26 @@
         select statuses.scorer, statuses.scorer_version, statuses.message, live.method, live.n_fit, live.n_holdout,
             live.ece_raw, live.ece_cal, live.brier_raw, live.brier_cal, live.auc_raw, live.auc_cal
         from {{ status }} as statuses
-        left join {{ ref('dbt_calibration', 'calibration_calibrators') }} as live on statuses.calibrator_id = live.calibrator_id
+        left join {{ ref('dbt_calibration', 'calibration_calibrators') }} as live
+            on statuses.calibrator_id = live.calibrator_id
         order by 1, 2
     {% endset %}
     {% for row in dbt_calibration.rows_of(status, query) %}
-        {% do print('\n' ~ row.scorer ~ (' (version ' ~ row.scorer_version ~ ')' if row.scorer_version not in [none, 'default'] else '') ~ ': ' ~ row.message) %}
+        {% do print(
+            '\n' ~ row.scorer ~ (' (version ' ~ row.scorer_version ~ ')' if row.scorer_version not in [none, 'default']
+            else '') ~ ': ' ~ row.message
+        ) %}
         {% if row.method %}
-            {% do print('Method %s, fitted on %d labels. On %d held-out rows:' % (row.method, row.n_fit, row.n_holdout)) %}
+            {% do print(
+                'Method %s, fitted on %d labels. On %d held-out rows:' % (row.method, row.n_fit, row.n_holdout)
+            ) %}
             {% do print('%-6s %8s %8s' % ('', 'before', 'after')) %}
             {% for name in ['ECE', 'Brier', 'AUC'] %}
                 {% set before, after = row[name | lower ~ '_raw'], row[name | lower ~ '_cal'] %}
-                {% do print('%-6s %8s %8s' % (name, '-' if before is none else '%.4f' % before, '-' if after is none else '%.4f' % after)) %}
+                {% do print(
+                    '%-6s %8s %8s' % (name, '-' if before is none else '%.4f' % before, '-' if after is none
+                    else '%.4f' % after)
+                ) %}
             {% endfor %}
         {% endif %}
     {% else %}

@@ -17,5 +17,8 @@
 
 {# A score of any size, short enough to read. #}
 {% macro score_text(score) -%}
-    case when abs({{ score }}) between 0.01 and 1e15 then {{ dbt_calibration.decimals(score) }} else {{ dbt_calibration.as_text(score) }} end
+    case
+        when abs({{ score }}) between 0.01 and 1e15 then {{ dbt_calibration.decimals(score) }}
+        else {{ dbt_calibration.as_text(score) }}
+    end
 {%- endmacro %}

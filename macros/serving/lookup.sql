@@ -41,7 +41,8 @@
             {%- endfor %}
             {#- Minus infinity is an invalid score, and must match no step. #}
             greatest(score_from, {{ dbt_calibration.double_literal(-1.7976931348623157e308) }}) as step__score_from,
-            not ({{ dbt_calibration.is_finite('score_from') }} and {{ dbt_calibration.is_finite('score_to') }}) as step__is_outside,
+            not ({{ dbt_calibration.is_finite('score_from') }}
+                and {{ dbt_calibration.is_finite('score_to') }}) as step__is_outside,
             case when is_identity then 0 else probability_from end as step__base,
             case when is_identity then 1 else probability_to - probability_from end as step__rise,
             case when is_identity or is_flat then 0 else score_from end as step__anchor,
@@ -56,7 +57,8 @@
     )
     {%- endset %}
     {{ dbt_calibration.expand(
-        lines, dbt_calibration.step_bucket('step__score_from', grid), dbt_calibration.step_bucket('step__score_to', grid), 'step__bucket'
+        lines, dbt_calibration.step_bucket('step__score_from', grid),
+            dbt_calibration.step_bucket('step__score_to', grid), 'step__bucket'
     ) }}
 {% endmacro %}
 
@@ -82,5 +84,6 @@
 
 {# The cap stops rounding from lifting a score above the start of the next step. Null where no step matched. #}
 {% macro step_probability(score) -%}
-    least(step__probability_to, step__base + step__rise * {{ dbt_calibration.flush_tiny('(' ~ score ~ ' - step__anchor) / step__run') }})
+    least(step__probability_to,
+        step__base + step__rise * {{ dbt_calibration.flush_tiny('(' ~ score ~ ' - step__anchor) / step__run') }})
 {%- endmacro %}

@@ -6,12 +6,15 @@
         {% do names.append(dbt_calibration.text_literal(scorer.name)) %}
     {% endfor %}
     {% set own = ' from ' ~ registry ~ ' where scorer in (' ~ names | join(', ') ~ ')' %}
-    {% set by_score = dbt_calibration.step_grids(registry, 'select scorer, calibrator_id, score_from' ~ own ~ " and record = 'step'") %}
+    {% set by_score = dbt_calibration.step_grids(
+        registry, 'select scorer, calibrator_id, score_from' ~ own ~ " and record = 'step'"
+    ) %}
 
     {% set day = dbt_calibration.day_number('valid_from') %}
     {% set by_day = {} %}
     {% for row in dbt_calibration.rows_of(registry,
-        'select scorer, min(' ~ day ~ ') as first_day, max(' ~ day ~ ') as last_day, count(distinct valid_from) as n_days'
+        'select scorer, min(' ~ day ~ ') as first_day, max(' ~ day
+            ~ ') as last_day, count(distinct valid_from) as n_days'
         ~ own ~ ' and is_served group by scorer'
     ) if row.n_days > 1 %}
         {% do by_day.update({row.scorer: [[row.first_day | int, 0], [row.last_day | int, row.n_days | int]]}) %}
@@ -42,10 +45,13 @@
             dbt_calibration.bucket_of('(day_to - 1)', day_grid if day else []),
             'day_bucket',
         ) }}) as spans
-        inner join ({{ dbt_calibration.records(registry, 'step', scorer) }}) as steps on spans.calibrator_id = steps.calibrator_id
+        inner join ({{ dbt_calibration.records(registry, 'step', scorer) }}) as steps
+            on spans.calibrator_id = steps.calibrator_id
     {%- endset %}
     left join (
-        {{ dbt_calibration.step_lookup(steps, score_grid, ['calibrator_id', 'scorer_version', 'decile', 'day_from', 'day_to', 'day_bucket']) }}
+        {{ dbt_calibration.step_lookup(
+            steps, score_grid, ['calibrator_id', 'scorer_version', 'decile', 'day_from', 'day_to', 'day_bucket']
+        ) }}
     ) as served_steps
         on {{ dbt_calibration.step_matches(score, score_grid) }}
         {%- if version %}
@@ -62,7 +68,9 @@
 
 {# The same join for a select from `scorer_rows`. #}
 {% macro join_own_steps(scorer, grids) %}
-    {{ dbt_calibration.join_served_steps(scorer, grids, 'raw_score', 'scorer_version' if scorer.version, 'day' if scorer.scored_at) }}
+    {{ dbt_calibration.join_served_steps(
+        scorer, grids, 'raw_score', 'scorer_version' if scorer.version, 'day' if scorer.scored_at
+    ) }}
 {% endmacro %}
 
 

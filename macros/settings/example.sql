@@ -24,7 +24,9 @@
 {# A number in [0, 1) that depends only on `key` and `stream`, on any version of DuckDB. #}
 {% macro example_random(key, stream) -%}
     {%- set prime = 2147483647 -%}
-    {%- set mixed = namespace(sql='((' ~ key ~ ') * 48271 + ' ~ local_md5(stream)[:7] | int(base=16) ~ ') % ' ~ prime) -%}
+    {%- set mixed = namespace(
+        sql='((' ~ key ~ ') * 48271 + ' ~ local_md5(stream)[:7] | int(base=16) ~ ') % ' ~ prime
+    ) -%}
     {%- for round in range(3) -%}
         {%- set mixed.sql = '((' ~ mixed.sql ~ ') * (' ~ mixed.sql ~ ') + 12345) % ' ~ prime -%}
     {%- endfor -%}

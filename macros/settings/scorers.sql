@@ -1,8 +1,11 @@
 {# Every configured scorer, checked and with its defaults. A scorer with `classes` gives one for each class. #}
 {% macro scorers() %}
-    {% set configured = dbt_calibration.example_scorers() if dbt_calibration.runs_example() else var('calibration_scorers', none) or {} %}
+    {% set configured = dbt_calibration.example_scorers() if dbt_calibration.runs_example()
+        else var('calibration_scorers', none) or {} %}
     {% if configured is not mapping %}
-        {{ exceptions.raise_compiler_error('calibration_scorers must map each scorer\'s name to its settings, not ' ~ configured) }}
+        {{ exceptions.raise_compiler_error(
+            'calibration_scorers must map each scorer\'s name to its settings, not ' ~ configured
+        ) }}
     {% endif %}
 
     {% set result = {} %}
@@ -47,5 +50,7 @@
 
 
 {% macro gate_names() %}
-    {{ return(['valid_input', 'enough_labels', 'coverage', 'has_signal', 'monotonic', 'auc_unchanged', 'recount', 'ece']) }}
+    {{ return(
+        ['valid_input', 'enough_labels', 'coverage', 'has_signal', 'monotonic', 'auc_unchanged', 'recount', 'ece']
+    ) }}
 {% endmacro %}

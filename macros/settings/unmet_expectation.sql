@@ -16,10 +16,12 @@
         {% set is_met = is_list and value | select('string') | select | unique(true) | list == value %}
         {% set words = 'a list of different columns or SQL expressions' %}
     {% elif kind == 'source' %}
-        {% set is_met, words = is_list and value | length == 2 and value | select('string') | list == value, '[source, table]' %}
+        {% set is_met, words = is_list and value | length == 2 and value | select('string') | list == value,
+            '[source, table]' %}
     {% elif kind in ['days', 'delay', 'count'] %}
         {% set low, high = {'days': [1, 36500], 'delay': [0, 36500], 'count': [1, 1000000000]}[kind] %}
-        {% set is_met, words = value is integer and low <= value <= high, 'a whole number from ' ~ low ~ ' to ' ~ high %}
+        {% set is_met, words = value is integer
+            and low <= value <= high, 'a whole number from ' ~ low ~ ' to ' ~ high %}
     {% elif kind == 'share' %}
         {% set is_met, words = is_number and 0 < value <= 1, 'a number above 0 and at most 1' %}
     {% elif kind == 'date' %}

@@ -20,13 +20,17 @@
 
 
 {% macro is_bare_name(sql) %}
-    {{ return(modules.re.fullmatch('[^\\W\\d]\\w*|"[^"]+"', sql) and sql | lower not in ['true', 'false', 'null', 'rowid', 'current_date']) }}
+    {{ return(
+        modules.re.fullmatch('[^\\W\\d]\\w*|"[^"]+"', sql)
+        and sql | lower not in ['true', 'false', 'null', 'rowid', 'current_date']
+    ) }}
 {% endmacro %}
 
 
 {% macro refuse_missing_column(scorer, key, name, input, columns) %}
     {{ dbt_calibration.refuse(scorer.parent,
-        '`' ~ key ~ '` names the column ' ~ name ~ ', which ' ~ input ~ ' does not have. Its columns are ' ~ columns | join(', ') ~ '.'
+        '`' ~ key ~ '` names the column ' ~ name ~ ', which ' ~ input ~ ' does not have. Its columns are '
+            ~ columns | join(', ') ~ '.'
         ~ (' For a fixed version, write "\'' ~ name ~ '\'".' if key == 'version' else '')
     ) }}
 {% endmacro %}
@@ -35,7 +39,8 @@
 {# Each (key, SQL) that a scorer sets. #}
 {% macro sql_settings(scorer) %}
     {% set pairs = [] %}
-    {% for key in ['id', 'score', 'label', 'scored_at', 'version', 'weight', 'where', 'tuned_on', 'holdout'] if scorer[key] %}
+    {% for key in ['id', 'score', 'label', 'scored_at', 'version', 'weight', 'where', 'tuned_on', 'holdout']
+        if scorer[key] %}
         {% do pairs.append(('classes' if key == 'score' and scorer.classes else key, scorer[key])) %}
     {% endfor %}
     {% for segment in scorer.segments %}

@@ -9,9 +9,11 @@
         *,
         cast(scored_at as date) as day,
         score is not null and label is not null
-            {{- ' and coalesce(weight > 0, false)' if scorer.weight }}{{ ' and not is_tuned' if scorer.tuned_on }} as is_labelled,
+            {{- ' and coalesce(weight > 0, false)' if scorer.weight }}{{ ' and not is_tuned' if scorer.tuned_on }}
+                as is_labelled,
         label is null and {{ dbt_calibration.is_filled_in('given_label') }} as has_bad_label,
-        {{ 'weight is null and (label is not null or given_weight is not null)' if scorer.weight else 'false' }} as has_bad_weight
+        {{ 'weight is null and (label is not null or given_weight is not null)' if scorer.weight
+            else 'false' }} as has_bad_weight
     from (
         select
             id,
@@ -19,9 +21,13 @@
             scored_at,
             raw_score,
             case when {{ dbt_calibration.is_finite('raw_score') }} then raw_score end as score,
-            case when {{ dbt_calibration.is_boolean('given_label') }} or read_label between 0 and 1 then read_label end as label,
+            case
+                when {{ dbt_calibration.is_boolean('given_label') }} or read_label between 0 and 1 then read_label
+            end as label,
             {%- if scorer.weight %}
-            case when read_weight >= 0 and {{ dbt_calibration.is_finite('read_weight') }} then read_weight end as weight,
+            case
+                when read_weight >= 0 and {{ dbt_calibration.is_finite('read_weight') }} then read_weight
+            end as weight,
             {%- else %}
             1 as weight,
             {%- endif %}
@@ -62,7 +68,8 @@
     select
         ({{ scorer.id }}) as id,
         {{ dbt_calibration.as_text('(' ~ (scorer.version or "'default'") ~ ')') }} as scorer_version,
-        {{ dbt_calibration.read_timestamp('(' ~ scorer.scored_at ~ ')') if scorer.scored_at else 'cast(null as timestamp)' }} as scored_at,
+        {{ dbt_calibration.read_timestamp('(' ~ scorer.scored_at ~ ')') if scorer.scored_at
+            else 'cast(null as timestamp)' }} as scored_at,
         ({{ scorer.score }}) as given_score,
         ({{ scorer.label }}) as given_label,
         ({{ scorer.weight or 1 }}) as given_weight,
@@ -105,7 +112,9 @@
 
 {# A scorer without rows, which gives each union over scorers its columns when there is nothing to read. #}
 {% macro blank_scorer() %}
-    {% set settings = dbt_calibration.checked_settings('', {'model': 'none', 'id': '0', 'score': '0', 'label': '0', 'where': 'false'}) %}
+    {% set settings = dbt_calibration.checked_settings(
+        '', {'model': 'none', 'id': '0', 'score': '0', 'label': '0', 'where': 'false'}
+    ) %}
     {{ return(dict(settings, name='', parent='', score_key='', model=none, class=none)) }}
 {% endmacro %}
 

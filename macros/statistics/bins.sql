@@ -16,11 +16,13 @@
     {%- if bins is number -%}
     {%- set nearest = 'floor(' ~ probability ~ ' * ' ~ bins ~ ' + 0.5)' -%}
     cast({{ nearest }} as integer)
-        + cast({{ probability }} >= {{ nearest }} / {{ dbt_calibration.double_literal(bins) }} and {{ probability }} < 1 as integer)
+        + cast({{ probability }} >= {{ nearest }} / {{ dbt_calibration.double_literal(bins) }}
+            and {{ probability }} < 1 as integer)
     {%- else -%}
     case
         {%- for edge in dbt_calibration.bin_edges(bins)[1:] %}
-        when {{ probability }} {{ '<=' if loop.last else '<' }} {{ dbt_calibration.double_literal(edge) }} then {{ loop.index }}
+        when {{ probability }} {{ '<=' if loop.last else '<' }} {{ dbt_calibration.double_literal(edge) }}
+            then {{ loop.index }}
         {%- endfor %}
     end
     {%- endif -%}

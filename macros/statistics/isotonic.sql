@@ -61,7 +61,8 @@
         select
             ends.*,
             starts.score_min as span_start,
-            {%- set span = 'partition by ends.' ~ keys | join(', ends.') ~ ', starts.score_min order by ends.score_min rows unbounded preceding' %}
+            {%- set span = 'partition by ends.' ~ keys | join(', ends.')
+                ~ ', starts.score_min order by ends.score_min rows unbounded preceding' %}
             sum(ends.fit_wy) over ({{ span }}) / sum(ends.fit_w) over ({{ span }}) as span_mean
         from stretches as starts
         inner join stretches as ends
@@ -82,7 +83,8 @@
         from (
             select
                 *,
-                min(span_mean) over (partition by {{ key_list }}, span_start order by score_min desc rows unbounded preceding) as lowest_mean
+                min(span_mean) over (partition by {{ key_list }},
+                    span_start order by score_min desc rows unbounded preceding) as lowest_mean
             from span_means
         ) as lowest
         group by {{ key_list }}, score_min

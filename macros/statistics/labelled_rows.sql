@@ -15,11 +15,13 @@
             {%- endfor %}
             case
                 when read_label between 0 and 1 then read_label
-                else {{ dbt_calibration.fail_with("'dbt_calibration: the label ' || " ~ label_text ~ " || ' is not a boolean or a number in [0, 1]'") }}
+                else {{ dbt_calibration.fail_with("'dbt_calibration: the label ' || " ~ label_text
+                    ~ " || ' is not a boolean or a number in [0, 1]'") }}
             end as label,
             case
                 when read_weight >= 0 and {{ dbt_calibration.is_finite('read_weight') }} then read_weight
-                else {{ dbt_calibration.fail_with("'dbt_calibration: the weight ' || " ~ weight_text ~ " || ' is not a number of 0 or more'") }}
+                else {{ dbt_calibration.fail_with("'dbt_calibration: the weight ' || " ~ weight_text
+                    ~ " || ' is not a number of 0 or more'") }}
             end as weight
         from (
             select
@@ -88,7 +90,8 @@
         sum(weight * {{ dbt_calibration.squared('label - probability') }}) as squared_error,
         {#- Clipped at the same distance from 0 and 1 as in scikit-learn. #}
         -sum(case when bin is not null then weight * (
-            label * ln(greatest(probability, {{ epsilon }})) + (1 - label) * ln(greatest(1 - probability, {{ epsilon }}))
+            label * ln(greatest(probability, {{ epsilon }}))
+                + (1 - label) * ln(greatest(1 - probability, {{ epsilon }}))
         ) end) as log_loss
     from (select *, {{ dbt_calibration.bin_of('probability', bins) }} as bin from {{ rows }}) as binned
     group by {{ keys }}, bin

@@ -4,13 +4,17 @@
 #}
 
 {% macro sigmoid_feature(score) -%}
-    case when is_probability then {{ dbt_calibration.logit(dbt_calibration.clamp(score, '1e-9', '1 - 1e-9')) }} else {{ score }} end
+    case
+        when is_probability then {{ dbt_calibration.logit(dbt_calibration.clamp(score, '1e-9', '1 - 1e-9')) }}
+        else {{ score }}
+    end
 {%- endmacro %}
 
 
 {# The feature, scaled to run from 0 to 1 over the fitted range. It reads `feature_min` and `feature_max`. #}
 {% macro scaled_feature(score) -%}
-    coalesce({{ dbt_calibration.flush_tiny('(' ~ dbt_calibration.sigmoid_feature(score) ~ ' - feature_min) / nullif(feature_max - feature_min, 0)') }}, 0)
+    coalesce({{ dbt_calibration.flush_tiny('(' ~ dbt_calibration.sigmoid_feature(score)
+        ~ ' - feature_min) / nullif(feature_max - feature_min, 0)') }}, 0)
 {%- endmacro %}
 
 

@@ -5,9 +5,12 @@
         {{ return('cast(null as integer)') }}
     {% endif %}
     {% set points = dbt_calibration.rows_of(
-        quantiles, 'select * from ' ~ quantiles ~ ' where first_id in ' ~ dbt_calibration.window_ids(scorer) ~ ' order by share'
+        quantiles, 'select * from ' ~ quantiles ~ ' where first_id in ' ~ dbt_calibration.window_ids(scorer)
+            ~ ' order by share'
     ) %}
-    {{ return(dbt_calibration.bucket_of('raw_score', dbt_calibration.quantile_grid(points, scorer.n_cells), unevenness=1.6)) }}
+    {{ return(
+        dbt_calibration.bucket_of('raw_score', dbt_calibration.quantile_grid(points, scorer.n_cells), unevenness=1.6)
+    ) }}
 {% endmacro %}
 
 
@@ -40,5 +43,6 @@
         sums.w + {{ lowest }} + {{ highest }} as fit_w,
         sums.wy + {{ lowest }} as fit_wy
     from {{ relation }} as sums
-    inner join {{ ref('dbt_calibration', 'calibration_windows').render() }} as windows on sums.calibrator_id = windows.calibrator_id
+    inner join {{ ref('dbt_calibration', 'calibration_windows').render() }} as windows
+        on sums.calibrator_id = windows.calibrator_id
 {% endmacro %}

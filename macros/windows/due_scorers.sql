@@ -22,13 +22,15 @@
 
     {% set due = [] %}
     {% for scorer in dbt_calibration.scorers() if rows %}
-        {% set own = rows | selectattr('scorer', '==', scorer.name) | selectattr('fit_key', '==', dbt_calibration.fit_key(scorer)) %}
+        {% set own = rows | selectattr('scorer', '==', scorer.name)
+            | selectattr('fit_key', '==', dbt_calibration.fit_key(scorer)) %}
         {% set small = [] %}
         {% for version, windows in own | groupby('scorer_version', case_sensitive=true) %}
             {% set n_fit = windows | map(attribute='n_fit') | max | int %}
             {% if n_fit > var('calibration_sort_limit', 200000) %}
                 {% do due.append(dict(
-                    scorer, windows=windows, is_large=true, n_fit=n_fit, n_cells=n_fit // 80, cells_per_band=n_fit // (80 * 32768) + 1
+                    scorer, windows=windows, is_large=true, n_fit=n_fit, n_cells=n_fit // 80,
+                        cells_per_band=n_fit // (80 * 32768) + 1
                 )) %}
             {% else %}
                 {% do small.extend(windows) %}
@@ -38,7 +40,9 @@
             {% do due.append(dict(scorer, windows=small, is_large=false)) %}
         {% endif %}
     {% endfor %}
-    {{ return(due or [dict(dbt_calibration.blank_scorer(), windows=[{'calibrator_id': ''}], n_fit=0, is_large=false)]) }}
+    {{ return(
+        due or [dict(dbt_calibration.blank_scorer(), windows=[{'calibrator_id': ''}], n_fit=0, is_large=false)]
+    ) }}
 {% endmacro %}
 
 
@@ -71,7 +75,8 @@
 
 {# The window of one of `window_rows`. A lone window's is a constant, which saves every row a text key. #}
 {% macro window_id(scorer) -%}
-    {{ dbt_calibration.as_text("'" ~ scorer.windows[0].calibrator_id ~ "'") if scorer.windows | length == 1 else 'calibrator_id' }}
+    {{ dbt_calibration.as_text("'" ~ scorer.windows[0].calibrator_id ~ "'") if scorer.windows | length == 1
+        else 'calibrator_id' }}
 {%- endmacro %}
 
 

@@ -1,7 +1,8 @@
 with decided as (
     select
         rules.*,
-        case rules.rule when 'approve_above' then sums.meets_approve_above when 'accept' then sums.meets_accept else sums.meets_reject end as is_met,
+        case rules.rule when 'approve_above' then sums.meets_approve_above when 'accept' then sums.meets_accept
+            else sums.meets_reject end as is_met,
         sums.is_recent,
         sums.label_use > 0 as is_labelled,
         sums.label_use = 2 as is_unseen,
@@ -19,7 +20,8 @@ summed as (
         {{ per_rule }},
         case when rule = 'reject' then 1 - probability_threshold else probability_threshold end as claim,
         {{ as_double('sum(case when is_met then n else 0 end)') }} / nullif(max(n_scored), 0) as share,
-        {%- for prefix, condition in [('', 'is_met and is_unseen'), ('recent_', 'is_met and is_unseen and is_recent')] %}
+        {%- for prefix, condition in [('', 'is_met and is_unseen'),
+            ('recent_', 'is_met and is_unseen and is_recent')] %}
         {%- for name in ['n', 'w', 'ww', 'w_right'] %}
         sum(case when {{ condition }} then {{ name }} else 0 end) as {{ prefix }}{{ name }},
         {%- endfor %}
@@ -49,7 +51,11 @@ select
     {{ wilson('w_right', 'w', 'ww', -1.96) }} as precision_lower,
     precision_recent,
     {%- set status %}
-    case when fails_overall or fails_lately then 'failing' when n_met_lately > 0 and n_labelled_lately = 0 then 'unlabelled' else 'ok' end
+    case
+        when fails_overall or fails_lately then 'failing'
+        when n_met_lately > 0 and n_labelled_lately = 0 then 'unlabelled'
+        else 'ok'
+    end
     {%- endset %}
     {{ as_text(status) }} as status,
     case

@@ -5,24 +5,32 @@ live as (
         lineages.*,
         spans.calibrator_id,
         -- A calibrator fitted before the scorer had dates has no window, and is judged on the rows that one would hold.
-        case when lineages.is_dated then coalesce(fits.window_from, lineages.as_of - lineages.window_days) end as window_from,
-        fits.window_to
+        case
+            when lineages.is_dated then coalesce(fits.window_from, lineages.as_of - lineages.window_days)
+        end as window_from,
+        fits.window_to,
+        -- Like drift, the check starts afresh at a pin, and leaves out the days since the fit.
+        case when spans.event = 'promote' then fits.window_to + 1 else spans.valid_from end as judged_from
     from lineages
-    inner join ({{ spans(registry()) }}) as spans on {{ same('lineages', 'spans', ['scorer', 'scorer_version', 'score_key']) }} and spans.is_last
+    inner join ({{ spans(registry()) }}) as spans
+        on {{ same('lineages', 'spans', ['scorer', 'scorer_version', 'score_key']) }} and spans.is_last
     inner join ({{ records(registry(), 'event') }}) as fits on spans.calibrator_id = fits.entry_id
 ),
 
 traffic as (
     select live.calibrator_id, sum(days.n_rows - days.n_invalid_score) as n
     from live
-    inner join {{ ref('calibration_input_days').render() }} as days on {{ same('live', 'days', ['scorer', 'scorer_version']) }}
+    inner join {{ ref('calibration_input_days').render() }} as days
+        on {{ same('live', 'days', ['scorer', 'scorer_version']) }}
     where not live.is_dated or days.day between live.window_from and live.as_of
     group by live.calibrator_id
 ),
 
 rules as (
-    {%- for rule, threshold in [('approve_above', 'approve_above'), ('accept', 'accept_above'), ('reject', 'reject_below')] %}
-    select *, {{ as_text("'" ~ rule ~ "'") }} as rule, {{ threshold }} as probability_threshold from live where {{ threshold }} is not null
+    {%- for rule, threshold in [('approve_above', 'approve_above'), ('accept', 'accept_above'),
+        ('reject', 'reject_below')] %}
+    select *, {{ as_text("'" ~ rule ~ "'") }} as rule, {{ threshold }} as probability_threshold
+        from live where {{ threshold }} is not null
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 ),
@@ -36,7 +44,8 @@ cut_offs as (
             when {{ is_identity_step() }} then rules.probability_threshold
             else
                 steps.score_from + (steps.score_to - steps.score_from)
-                * (rules.probability_threshold - steps.probability_from) / (steps.probability_to - steps.probability_from)
+                * (rules.probability_threshold - steps.probability_from)
+                    / (steps.probability_to - steps.probability_from)
         end) as raw_threshold
     from rules
     inner join ({{ records(registry(), 'step') }}) as steps on rules.calibrator_id = steps.calibrator_id
@@ -54,6 +63,7 @@ select
     traffic.n as n_scored,
     rules.window_from,
     rules.window_to,
+    rules.judged_from,
     rules.as_of,
     rules.as_of - rules.label_delay_days as mature_to,
     rules.as_of - rules.label_delay_days - rules.monitor_days as recent_after

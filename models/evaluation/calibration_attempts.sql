@@ -20,7 +20,10 @@ attempts as (
         lineages.last_promoted_id,
         lineages.last_event,
         lineages.last_event_no,
-        case when verdicts.n_failed = 0 and with_steps.calibrator_id is not null then 'promote' else 'reject' end as event
+        case
+            when verdicts.n_failed = 0 and with_steps.calibrator_id is not null then 'promote'
+            else 'reject'
+        end as event
     from windows
     inner join lineages on windows.scorer = lineages.scorer and windows.scorer_version = lineages.scorer_version
     inner join verdicts on windows.calibrator_id = verdicts.calibrator_id
@@ -33,7 +36,8 @@ numbered as (
         last_event_no + row_number() over (partition by scorer, scorer_version order by as_of) as event_no,
         -- Promotions so far, this one aside. A replay's next champion is the attempt that raises the count.
         count(case when event = 'promote' then 1 end)
-            over (partition by scorer, scorer_version order by as_of rows between unbounded preceding and 1 preceding) as n_promoted
+            over (partition by scorer, scorer_version order by as_of rows between unbounded preceding
+                and 1 preceding) as n_promoted
     from attempts
     where attempt_key is distinct from last_attempt_key or event <> last_event
 )

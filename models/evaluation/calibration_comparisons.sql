@@ -18,9 +18,11 @@ champion_steps as (
 
 -- In one order with the champion's cut points, a pool's step is the last one before it.
 interleaved as (
-    select *, max(step) over (partition by calibrator_id order by score, is_pool rows unbounded preceding) as champion_step
+    select *, max(step)
+        over (partition by calibrator_id order by score, is_pool rows unbounded preceding) as champion_step
     from (
-        select calibrator_id, score, 1 as is_pool, 0 as step, probability, w, wy, wyy from {{ ref('calibration_holdout_pools') }}
+        select calibrator_id, score, 1 as is_pool, 0 as step, probability, w, wy, wyy
+            from {{ ref('calibration_holdout_pools') }}
         union all
         select challenger_id, score_from, 0, step, null, null, null, null from champion_steps
     ) as pools_and_cuts
@@ -46,7 +48,8 @@ by_bin as (
         sum(case when (p >= approve_above) <> (probability >= approve_above) then w else 0 end) as flipped
     from rescored
     inner join {{ ref('calibration_bins').render() }} as bins
-        on rescored.scorer = bins.scorer and rescored.p >= bins.bin_from and (rescored.p < bins.bin_to or bins.bin_to = 1)
+        on rescored.scorer = bins.scorer and rescored.p >= bins.bin_from
+            and (rescored.p < bins.bin_to or bins.bin_to = 1)
     group by rescored.calibrator_id, bins.bin
 ),
 

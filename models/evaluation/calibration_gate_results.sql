@@ -24,7 +24,8 @@ facts as (
         steps.share_uncovered,
         signal.auc_fit,
         greatest(
-            0.55, 0.5 + 3 * sqrt((labels.n_positive + labels.n_negative + 1) / nullif(12 * labels.n_positive * labels.n_negative, 0))
+            0.55, 0.5 + 3 * sqrt((labels.n_positive + labels.n_negative + 1)
+                / nullif(12 * labels.n_positive * labels.n_negative, 0))
         ) as auc_needed,
         signal.drop_z,
         signal.drop_from,
@@ -38,7 +39,8 @@ facts as (
     from {{ ref('calibration_windows').render() }} as windows
     inner join {{ ref('calibration_settings').render() }} as settings on windows.scorer = settings.scorer
     inner join {{ ref('calibration_label_counts').render() }} as labels on windows.calibrator_id = labels.calibrator_id
-    inner join {{ ref('calibration_holdout_metrics').render() }} as metrics on windows.calibrator_id = metrics.calibrator_id
+    inner join {{ ref('calibration_holdout_metrics').render() }} as metrics
+        on windows.calibrator_id = metrics.calibrator_id
     left join {{ ref('calibration_step_checks').render() }} as steps on windows.calibrator_id = steps.calibrator_id
     left join {{ ref('calibration_signal').render() }} as signal on windows.calibrator_id = signal.calibrator_id
     left join issues as bad_labels on windows.scorer = bad_labels.scorer and bad_labels.issue = 'invalid_label'
@@ -53,13 +55,17 @@ results as (
         {{ double_literal(0) }} as threshold,
         n_invalid_label + n_invalid_weight = 0 and not is_not_probability as passed,
         case
-            when n_invalid_label > 0 then {{ whole('n_invalid_label') }} || labels_text || ' cannot be read (limit 0), such as "' || coalesce(bad_label, '') || '"'
-            when n_invalid_weight > 0 then {{ whole('n_invalid_weight') }} || weights_text || ' are negative or cannot be read (limit 0), such as "' || coalesce(bad_weight, '') || '"'
-            when is_not_probability then 'the scores run from ' || {{ score_text('labelled_min') }} || ' to ' || {{ score_text('labelled_max') }} || ', outside [0, 1]'
+            when n_invalid_label > 0 then {{ whole('n_invalid_label') }} || labels_text
+                || ' cannot be read (limit 0), such as "' || coalesce(bad_label, '') || '"'
+            when n_invalid_weight > 0 then {{ whole('n_invalid_weight') }} || weights_text
+                || ' are negative or cannot be read (limit 0), such as "' || coalesce(bad_weight, '') || '"'
+            when is_not_probability then 'the scores run from ' || {{ score_text('labelled_min') }} || ' to '
+                || {{ score_text('labelled_max') }} || ', outside [0, 1]'
             else 'every label and weight can be read'
         end as finding,
         case
-            when n_invalid_label > 0 then 'use true/false or numbers in [0, 1], or set positive_label; with classes, each label must be one of them'
+            when n_invalid_label > 0
+                then 'use true/false or numbers in [0, 1], or set positive_label; with classes, each label must be one of them'
             when n_invalid_weight > 0 then 'give every labelled row a weight of 0 or more'
             else 'choose a method other than identity'
         end as advice
@@ -93,15 +99,18 @@ results as (
         case
             when drop_z <= 4 then 'the observed rate rises with the score, within noise'
             else
-                'the observed rate falls from ' || {{ decimals('rate_below') }} || ' to ' || {{ decimals('rate_above') }} || ' between scores '
-                || {{ score_text('drop_from') }} || ' and ' || {{ score_text('drop_to') }} || ' (z is ' || {{ decimals('drop_z', 1) }} || ', limit 4)'
+                'the observed rate falls from ' || {{ decimals('rate_below') }} || ' to '
+                    || {{ decimals('rate_above') }} || ' between scores '
+                || {{ score_text('drop_from') }} || ' and ' || {{ score_text('drop_to') }} || ' (z is '
+                    || {{ decimals('drop_z', 1) }} || ', limit 4)'
         end,
         'fix the scorer in that range, since a calibrator cannot reorder scores'
     from facts
 
     union all
     select
-        calibrator_id, 'auc_unchanged', auc_moved, auc_allowance, n_falls = 0 and coalesce(auc_moved <= auc_allowance, true),
+        calibrator_id, 'auc_unchanged', auc_moved, auc_allowance, n_falls = 0
+            and coalesce(auc_moved <= auc_allowance, true),
         'held-out AUC moved by ' || {{ decimals('auc_moved', 6) }} || ' (limit ' || {{ decimals('auc_allowance', 6) }}
         || '), and the probability falls in ' || {{ whole('n_falls') }} || ' places (limit 0)',
         'the step table was altered, so run the whole package again with calibration_refit'
@@ -127,7 +136,8 @@ judged as (
         results.*,
         facts.has_steps and facts.waived like '%,' || results.gate || ',%' as is_waived,
         results.gate in ('valid_input', 'enough_labels')
-        or (results.passed is not null and facts.has_steps and (facts.is_enough or facts.waived like '%,enough_labels,%')) as is_judged
+        or (results.passed is not null and facts.has_steps
+            and (facts.is_enough or facts.waived like '%,enough_labels,%')) as is_judged
     from results
     inner join facts on results.calibrator_id = facts.calibrator_id
 )
@@ -139,5 +149,9 @@ select
     threshold,
     case when is_judged then passed end as passed,
     is_waived,
-    case when not is_judged then 'not judged, for want of usable labels' when passed then finding else finding || ': ' || advice end as message
+    case
+        when not is_judged then 'not judged, for want of usable labels'
+        when passed then finding
+        else finding || ': ' || advice
+    end as message
 from judged

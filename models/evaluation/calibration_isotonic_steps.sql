@@ -6,7 +6,8 @@ with blocks as (
         contenders.method,
         {{ clamp('blocks.wx / blocks.w', 'blocks.score_min', 'blocks.score_max') }} as centre
     from {{ ref('calibration_blocks').render() }} as blocks
-    inner join {{ ref('calibration_contenders').render() }} as contenders on blocks.calibrator_id = contenders.calibrator_id
+    inner join {{ ref('calibration_contenders').render() }} as contenders
+        on blocks.calibrator_id = contenders.calibrator_id
     where contenders.method in ('isotonic', 'isotonic_flat')
 ),
 
@@ -31,7 +32,10 @@ cut as (
     select
         *,
         -- Midway between blocks, unless no number lies there.
-        case when score_before / 2 + score_min / 2 > score_before then score_before / 2 + score_min / 2 else score_min end as score_from,
+        case
+            when score_before / 2 + score_min / 2 > score_before then score_before / 2 + score_min / 2
+            else score_min
+        end as score_from,
         case when method = 'isotonic' then nullif(2 * greatest(run_before, run_after), 0) end as run
     from neighboured
 ),

@@ -16,7 +16,8 @@ lengths as (
         windows.min_labels,
         {{ days_from('days.day', 'windows.window_to') }} + 1 as window_days,
         {%- for name in sums %}
-        sum(days.{{ name }}) over (partition by windows.calibrator_id order by days.day desc rows unbounded preceding) as {{ name }}{{ ',' if not loop.last }}
+        sum(days.{{ name }}) over (partition by windows.calibrator_id
+            order by days.day desc rows unbounded preceding) as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     from windows
     inner join settings on windows.scorer = settings.scorer
@@ -35,12 +36,14 @@ counted as (
 judged as (
     select
         *,
-        n_fit >= min_labels and least(n_positive, n_negative) >= {{ fewest_of_class }} - 1e-6 and n_holdout >= {{ fewest_held_out }} as is_enough
+        n_fit >= min_labels and least(n_positive, n_negative) >= {{ fewest_of_class }} - 1e-6
+            and n_holdout >= {{ fewest_held_out }} as is_enough
     from counted
 ),
 
 advised as (
-    select *, min(case when is_enough then window_days end) over (partition by calibrator_id) as window_days_needed from judged
+    select *, min(case when is_enough then window_days end) over (partition by calibrator_id) as window_days_needed
+        from judged
 )
 
 select
@@ -49,16 +52,24 @@ select
     n_negative,
     is_enough,
     case
-        when n_fit + n_holdout = 0 then 'there are no labels yet in the window (0 of the ' || {{ whole('min_labels') }} || ' that min_labels asks for)'
+        when has_no_scores then 'no row in the window has a valid score'
+        when n_fit + n_holdout = 0 then 'there are no labels yet in the window (0 of the ' || {{ whole('min_labels') }}
+            || ' that min_labels asks for)'
         else
-            'there are ' || {{ whole('n_fit') }} || ' labels to fit (min_labels is ' || {{ whole('min_labels') }} || '), with '
-            || {{ whole('n_positive') }} || ' positive and ' || {{ whole('n_negative') }} || ' negative ({{ fewest_of_class }} of each are needed) and '
+            'there are ' || {{ whole('n_fit') }} || ' labels to fit (min_labels is ' || {{ whole('min_labels') }}
+                || '), with '
+            || {{ whole('n_positive') }} || ' positive and ' || {{ whole('n_negative') }}
+                || ' negative ({{ fewest_of_class }} of each are needed) and '
             || {{ whole('n_holdout') }} || ' held out ({{ fewest_held_out }} are needed)'
     end as finding,
     case
-        when window_days_needed is not null then 'window_days: ' || {{ whole('window_days_needed') }} || ' would be enough'
+        when has_no_scores then 'check the score setting'
+        when window_days_needed is not null
+            then 'window_days: ' || {{ whole('window_days_needed') }} || ' would be enough'
         when n_fit + n_holdout = 0 then 'label some rows, or check the label setting'
         else 'no window_days would be enough yet, so label more rows'
     end as advice
 from advised
+inner join (select calibrator_id, n_rows > 0 and n_invalid_score = n_rows as has_no_scores
+    from windows) as scores using (calibrator_id)
 where window_days is null

@@ -35,7 +35,8 @@ round_0 as (
 {%- for round in range(12) %}
 
 round_{{ round + 1 }} as (
-    select calibrator_id, w, wy, feature, centre, slope, (z - slope * hx) / h as at_centre, (z - slope * hx) / h + slope * x as log_odds
+    select calibrator_id, w, wy, feature, centre, slope, (z - slope * hx) / h as at_centre,
+        (z - slope * hx) / h + slope * x as log_odds
     from (
         select *, coalesce((h * zx - hx * z) / nullif(greatest(h * hxx - hx * hx, 0), 0), 0) as slope
         from (
@@ -62,6 +63,9 @@ solutions as (
 select
     fits.*,
     greatest(solutions.slope, 0) as slope,
-    case when solutions.slope > 0 then solutions.intercept else {{ logit(clamp('solutions.rate', '1e-9', '1 - 1e-9')) }} end as intercept
+    case
+        when solutions.slope > 0 then solutions.intercept
+        else {{ logit(clamp('solutions.rate', '1e-9', '1 - 1e-9')) }}
+    end as intercept
 from fits
 inner join solutions on fits.calibrator_id = solutions.calibrator_id

@@ -46,7 +46,8 @@ drops as (
         (below.angle - above.angle) / sqrt(1 / below.n + 1 / above.n) as drop_z
     from steadied as below
     inner join steadied as above
-        on below.calibrator_id = above.calibrator_id and below.run_length = above.run_length and below.score_min < above.score_min
+        on below.calibrator_id = above.calibrator_id and below.run_length = above.run_length
+            and below.score_min < above.score_min
     where below.rate - above.rate > least(0.05, {{ rarer_rate('below.base_rate') }} / 2)
 ),
 

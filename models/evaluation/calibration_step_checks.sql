@@ -21,10 +21,12 @@ served_falls as (
 recounted as (
     select
         steps.calibrator_id,
-        sum(case when steps.probability_before > steps.probability_from or steps.probability_from > steps.probability_to then 1 else 0 end) as n_falls,
+        sum(case when steps.probability_before > steps.probability_from or steps.probability_from > steps.probability_to
+            then 1 else 0 end) as n_falls,
         -- A smooth method's steps carry no counts of their own, so only its totals can disagree.
         sum(case
-            when steps.n <> coalesce(recounts.n, 0) or abs(steps.positives - coalesce(recounts.wy, 0)) > 1e-9 * recounts.w then 1
+            when steps.n <> coalesce(recounts.n, 0)
+                or abs(steps.positives - coalesce(recounts.wy, 0)) > 1e-9 * recounts.w then 1
             else 0
         end) as n_miscounted,
         coalesce(sum(recounts.n), 0) as n,
@@ -40,7 +42,10 @@ select
     recounted.n_falls + coalesce(served_falls.n, 0) as n_falls,
     greatest(
         recounted.n_miscounted,
-        case when recounted.n <> windows.n_fit or abs(recounted.wy - windows.fit_wy) > 1e-9 * windows.fit_w then 1 else 0 end
+        case
+            when recounted.n <> windows.n_fit or abs(recounted.wy - windows.fit_wy) > 1e-9 * windows.fit_w then 1
+            else 0
+        end
     ) as n_miscounted,
     recounted.share_uncovered
 from recounted

@@ -116,6 +116,8 @@ models:
   - name: calibration_current_drift
     description: >-
       One row per scorer, version and segment on the latest day that can be judged, with the day of any shift.
+  - name: calibration_standing_verdicts
+    description: One row per scorer, version and score expression, with the attempt whose verdict stands.
   - name: calibration_findings
     description: One row per scorer and version in use, with the facts that its status is made from.
   - name: calibration_sentences

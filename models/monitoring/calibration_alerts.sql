@@ -20,14 +20,16 @@ alerts as (
         findings.scorer_version,
         gates.gate as topic,
         not gates.is_waived and (gates.gate <> 'enough_labels' or ever_calibrated.scorer is null) as is_error,
-        case when gates.is_waived then 'The waived gate ' else 'The gate ' end || gates.gate || ' failed because ' || gates.message || '.' as message
+        case when gates.is_waived then 'The waived gate '
+            else 'The gate ' end || gates.gate || ' failed because ' || gates.message || '.' as message
     from findings
-    inner join ({{ records(registry(), 'gate') }}) as gates on findings.last_attempt_id = gates.calibrator_id
+    inner join ({{ records(registry(), 'gate') }}) as gates on findings.standing_attempt_id = gates.calibrator_id
     left join ever_calibrated on findings.scorer = ever_calibrated.scorer
     where not gates.passed
 
     union all
-    select sentences.scorer, sentences.scorer_version, 'enough_labels', ever_calibrated.scorer is null, sentences.message
+    select sentences.scorer, sentences.scorer_version, 'enough_labels', ever_calibrated.scorer is null,
+        sentences.message
     from sentences
     left join ever_calibrated on sentences.scorer = ever_calibrated.scorer
     where sentences.status = 'no_rows'
@@ -35,7 +37,7 @@ alerts as (
     union all
     select scorer, scorer_version, case when status = 'stale' then 'stale' else 'drift' end, status = 'drift', message
     from sentences
-    where status in ('drift', 'warning', 'stale')
+    where status in ('drift', 'stale') or drift_status = 'warning'
 
     union all
     select scorer, scorer_version, 'policy', status = 'failing', 'The policy check found that ' || message || '.'
@@ -45,7 +47,8 @@ alerts as (
     union all
     select
         scorer, null, 'input', false,
-        {{ whole('n') }} || ' rows have the issue ' || issue || ', such as "' || example || '": fix them upstream, or leave them out with where.'
+        {{ whole('n') }} || ' rows have the issue ' || issue || ', such as "' || example
+            || '": fix them upstream, or leave them out with where.'
     from {{ ref('calibration_input_issues') }}
     where issue <> 'invalid_score'
 )

@@ -16,12 +16,16 @@ signals as (
 changes as (
     select
         *,
-        case when status = lag(status) over (partition by {{ series | join(', ') }} order by day) then null else day end as changed_on
+        case
+            when status = lag(status) over (partition by {{ series | join(', ') }} order by day) then null
+            else day
+        end as changed_on
     from signals
 ),
 
 latest as (
-    select * from (select *, max(changed_on) over (partition by {{ series | join(', ') }}) as since from changes) as dated
+    select * from (select *, max(changed_on) over (partition by {{ series | join(', ') }}) as since
+        from changes) as dated
     where day = current_day
 ),
 
@@ -65,7 +69,8 @@ select
     latest.long_n_labelled as n_labelled,
     latest.ece_limit,
     {%- for name in ['ece', 'bias'] %}
-    case when latest.status = 'warning' and not latest.long_is_real then latest.short_{{ name }} else latest.long_{{ name }} end as {{ name }},
+    case when latest.status = 'warning' and not latest.long_is_real then latest.short_{{ name }}
+        else latest.long_{{ name }} end as {{ name }},
     {%- endfor %}
     shifts.day as shift_day
 from latest

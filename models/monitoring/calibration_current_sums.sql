@@ -18,7 +18,8 @@ select
     sums.bin,
     sums.decile,
     {%- for name in day_sum_names() %}
-    {{ 'case when days.is_mature then sums.' ~ name ~ ' else 0 end' if name in day_sum_names(labelled_only=true) else 'sums.' ~ name }} as {{ name }}{{ ',' if not loop.last }}
+    {{ 'case when days.is_mature then sums.' ~ name ~ ' else 0 end' if name in day_sum_names(labelled_only=true)
+        else 'sums.' ~ name }} as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from sums
 inner join first_copies on {{ same('sums', 'first_copies', ['day_key', 'build_id']) }}

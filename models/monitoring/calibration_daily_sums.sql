@@ -19,7 +19,8 @@
 {%- endset %}
 {%- set missing = rows_of(days, query) | selectattr('scorer', 'in', scorers() | map(attribute='name') | list) | list
     or [{'scorer': '', 'first_day': none, 'last_day': none}] %}
-{%- set due = (scorers() + [blank_scorer()]) | selectattr('name', 'in', missing | map(attribute='scorer') | list) | list %}
+{%- set due = (scorers() + [blank_scorer()])
+    | selectattr('name', 'in', missing | map(attribute='scorer') | list) | list %}
 {%- set grids = serving_grids(due) %}
 
 with missing_days as ({{ missing_days }}),

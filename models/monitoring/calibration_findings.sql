@@ -6,27 +6,14 @@ with lineages as (
 
 events as ({{ records(registry(), 'event') }}),
 
-attempts as (
-    select *, row_number() over ({{ event_order('desc') }}) as recency from events where event in ('promote', 'reject')
-),
-
 live as (
-    select spans.*, events.method, events.period
+    select spans.*, events.reason, events.period
     from ({{ spans(registry()) }}) as spans
     inner join events on spans.calibrator_id = events.entry_id
     where spans.is_last
 ),
 
-failed_gates as (
-    select
-        *,
-        row_number() over (
-            partition by calibrator_id
-            order by case gate {% for gate in gate_names() %}when '{{ gate }}' then {{ loop.index }} {% endfor %}end
-        ) as place
-    from ({{ records(registry(), 'gate') }}) as gates
-    where not passed and not is_waived
-),
+standing as (select * from {{ ref('calibration_standing_verdicts') }}),
 
 drift as (
     select
@@ -48,7 +35,8 @@ broken_rules as (
 alarmed_segments as (
     select
         *,
-        row_number() over (partition by scorer, scorer_version order by status, ece desc, segment_name, segment_value) as place,
+        row_number() over (partition by scorer, scorer_version order by status, ece desc, segment_name,
+            segment_value) as place,
         count(*) over (partition by scorer, scorer_version) as n_alarmed
     from drift
     where segment_name <> '' and status in ('warning', 'drift')
@@ -62,7 +50,7 @@ select
     lineages.last_day,
     lineages.fit_from,
     live.calibrator_id,
-    live.method,
+    live.reason = 'settings changed' and live.span > 1 and live.valid_from > lineages.last_day as is_newly_configured,
     live.valid_from,
     coalesce(live.event = 'pin', false) as is_pinned,
     coalesce(
@@ -70,23 +58,23 @@ select
         >= case when lineages.refit = 'weekly' then 14 else 59 end,
         false
     ) as is_stale,
-    attempts.calibrator_id as last_attempt_id,
-    attempts.as_of as last_attempt_day,
-    failed_gates.gate as failed_gate,
-    failed_gates.message as gate_message,
+    standing.calibrator_id as standing_attempt_id,
+    standing.failed_gate,
+    standing.gate_message,
     broken_rules.status as rule_status,
     broken_rules.message as rule_message,
     whole.status as drift_status,
     {%- for name in ['since', 'n_labelled', 'ece', 'ece_limit', 'direction', 'shift_day'] %}
     whole.{{ name }},
     {%- endfor %}
-    'the segment ' || segments.segment_name || ' = ' || segments.segment_value || ' shows ' || case when segments.status = 'drift' then 'drift' else 'a warning' end
+    'the segment ' || segments.segment_name || ' = ' || segments.segment_value || ' shows ' || case
+        when segments.status = 'drift' then 'drift' else 'a warning' end
     || ' since ' || {{ iso_date('segments.since') }} || ', with probabilities ' || segments.direction
-    || case when segments.n_alarmed > 1 then ' (' || {{ whole('segments.n_alarmed - 1') }} || ' more in calibration_drift)' else '' end as segment_finding
+    || case when segments.n_alarmed > 1 then ' (' || {{ whole('segments.n_alarmed - 1') }}
+        || ' more in calibration_drift)' else '' end as segment_finding
 from lineages
 left join live on {{ same('lineages', 'live', lineage + ['score_key']) }}
-left join attempts on {{ same('lineages', 'attempts', lineage + ['score_key']) }} and attempts.recency = 1
-left join failed_gates on attempts.calibrator_id = failed_gates.calibrator_id and failed_gates.place = 1
+left join standing on {{ same('lineages', 'standing', lineage + ['score_key']) }}
 left join broken_rules on live.calibrator_id = broken_rules.calibrator_id and broken_rules.place = 1
 left join drift as whole on {{ same('lineages', 'whole', lineage) }} and whole.segment_name = ''
 left join alarmed_segments as segments on {{ same('lineages', 'segments', lineage) }} and segments.place = 1

@@ -11,8 +11,10 @@ entries as (
 events as (
     select
         {%- for name in [
-            'entry_id', 'scorer', 'scorer_version', 'score_key', 'calibrator_id', 'event_no', 'event', 'reason', 'is_served',
-            'valid_from', 'as_of', 'period', 'window_from', 'window_to', 'fit_from', 'fit_key', 'attempt_key', 'input_key',
+            'entry_id', 'scorer', 'scorer_version', 'score_key', 'calibrator_id', 'event_no', 'event', 'reason',
+                'is_served',
+            'valid_from', 'as_of', 'period', 'window_from', 'window_to', 'fit_from', 'fit_key', 'attempt_key',
+                'input_key',
             'n_fit', 'n_holdout', 'n_effective', 'champion_id',
         ] %}
         attempts.{{ name }},
@@ -21,9 +23,12 @@ events as (
         contenders.method, contenders.brier_isotonic, contenders.brier_sigmoid, contenders.brier_identity,
         comparisons.ece_champion, comparisons.brier_champion, comparisons.flip_share
     from attempts
-    inner join {{ ref('calibration_holdout_metrics').render() }} as metrics on attempts.calibrator_id = metrics.calibrator_id
-    inner join {{ ref('calibration_contenders').render() }} as contenders on attempts.calibrator_id = contenders.calibrator_id
-    left join {{ ref('calibration_comparisons').render() }} as comparisons on attempts.calibrator_id = comparisons.calibrator_id
+    inner join {{ ref('calibration_holdout_metrics').render() }} as metrics
+        on attempts.calibrator_id = metrics.calibrator_id
+    inner join {{ ref('calibration_contenders').render() }} as contenders
+        on attempts.calibrator_id = contenders.calibrator_id
+    left join {{ ref('calibration_comparisons').render() }} as comparisons
+        on attempts.calibrator_id = comparisons.calibrator_id
 ),
 
 counted_steps as (
@@ -39,7 +44,8 @@ counted_steps as (
         {{ as_double('coalesce(recounts.n_window, 0)') }} as n_window
     from entries
     inner join {{ ref('calibration_candidate_steps').render() }} as steps on entries.calibrator_id = steps.calibrator_id
-    left join {{ ref('calibration_recounts').render() }} as recounts on steps.calibrator_id = recounts.calibrator_id and steps.step = recounts.step
+    left join {{ ref('calibration_recounts').render() }} as recounts
+        on steps.calibrator_id = recounts.calibrator_id and steps.step = recounts.step
     where entries.event = 'promote'
 ),
 

@@ -20,7 +20,8 @@ with by_class as (
 
 totalled as (
     {%- set per_row = 'over (partition by scorer, id, scorer_version, scored_at)' %}
-    select *, sum(probability) {{ per_row }} as total, count(probability) {{ per_row }} as n_served, count(*) {{ per_row }} as n_rows
+    select *, sum(probability) {{ per_row }} as total, count(probability) {{ per_row }} as n_served,
+        count(*) {{ per_row }} as n_rows
     from by_class
 )
 
@@ -31,6 +32,7 @@ select
     class,
     -- Rows that share an id cannot be told apart, and get none. Classes that all get 0 share equally.
     case
-        when n_served = n_classes and n_rows = n_classes then coalesce(probability / nullif(total, 0), {{ double_literal(1) }} / n_classes)
+        when n_served = n_classes and n_rows = n_classes
+            then coalesce(probability / nullif(total, 0), {{ double_literal(1) }} / n_classes)
     end as probability
 from totalled

@@ -8,7 +8,7 @@ select
     '{{ scorer.score_key }}' as score_key,
     * replace (
         cast(id as text) as id,
-        cast(given_score as text) as given_score,
+        coalesce(cast({{ read_number('given_score') }} as text), cast(given_score as text)) as given_score,
         cast(given_label as text) as given_label,
         cast(given_weight as text) as given_weight
     )

@@ -1,6 +1,9 @@
 {%- do depend_on_inputs() %}
 {%- set days = ref('calibration_input_days') %}
-{%- set totals = rows_of(days, 'select scorer, sum(n_rows) as n_rows, sum(n_' ~ row_issues() | join(' + n_') ~ ') as n_bad from ' ~ days ~ ' group by scorer') %}
+{%- set totals = rows_of(
+    days, 'select scorer, sum(n_rows) as n_rows, sum(n_' ~ row_issues() | join(' + n_') ~ ') as n_bad from ' ~ days
+    ~ ' group by scorer'
+) %}
 
 with days as (select * from {{ days }}),
 
@@ -29,7 +32,8 @@ issues as (
     {%- if total.n_bad %}
     {%- for issue, (condition, example) in row_issues().items() %}
     union all
-    select {{ text_literal(scorer.name) }} as scorer, '{{ issue }}' as issue, count(*) as n, coalesce(min({{ as_text(example) }}), 'null') as example
+    select {{ text_literal(scorer.name) }} as scorer, '{{ issue }}' as issue, count(*) as n,
+        coalesce(min({{ as_text(example) }}), 'null') as example
     from ({{ scorer_rows(scorer) }}) as scorer_rows
     where {{ condition }}
     {%- endfor %}
@@ -38,7 +42,8 @@ issues as (
     {#- Past two million rows a hashed share of the ids is checked, and the count is scaled up. #}
     {%- set one_in = total.n_rows | int // 2000000 + 1 %}
     union all
-    select {{ text_literal(scorer.name) }} as scorer, 'duplicate_id' as issue, sum(copies - 1) * {{ one_in }} as n, min({{ as_text('id') }}) as example
+    select {{ text_literal(scorer.name) }} as scorer, 'duplicate_id' as issue, sum(copies - 1) * {{ one_in }} as n,
+        min({{ as_text('id') }}) as example
     from (
         select id, count(*) as copies
         from ({{ scorer_rows(scorer) }}) as scorer_rows

@@ -13,7 +13,8 @@ in_blocks as (
             partition by cells.calibrator_id, cells.chunk order by cells.cell rows unbounded preceding
         ) as block
     from cells
-    left join rough_blocks on cells.calibrator_id = rough_blocks.calibrator_id and cells.score_min = rough_blocks.score_min
+    left join rough_blocks
+        on cells.calibrator_id = rough_blocks.calibrator_id and cells.score_min = rough_blocks.score_min
 ),
 
 running as (
@@ -37,7 +38,8 @@ marked as (
 ),
 
 runs as (
-    select *, sum(case when is_open then 1 else 0 end) over ({{ block }} order by cell rows unbounded preceding) as run from marked
+    select *, sum(case when is_open then 1 else 0 end) over ({{ block }} order by cell rows unbounded preceding) as run
+        from marked
 )
 
 -- Nor can one end between the closed cells of a block, so those are pooled.

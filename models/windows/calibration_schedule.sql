@@ -16,16 +16,14 @@ active_periods as (
 ),
 
 replays as (
-    select
-        periods.*,
-        lineages.refit,
-        row_number() over (partition by periods.scorer, periods.scorer_version order by periods.period) as replay_no
+    select periods.*
     from active_periods as periods
     inner join lineages on periods.scorer = lineages.scorer and periods.scorer_version = lineages.scorer_version
     where
         lineages.last_promoted_id is null
         and periods.period >= lineages.replay_from
-        and periods.period - lineages.label_delay_days > greatest(lineages.first_day, coalesce(lineages.fit_from, lineages.first_day))
+        and periods.period
+            - lineages.label_delay_days > greatest(lineages.first_day, coalesce(lineages.fit_from, lineages.first_day))
 ),
 
 reasons as (
@@ -46,7 +44,6 @@ reasons as (
 
 select scorer, scorer_version, {{ as_text("'replay'") }} as reason, period, period - 1 as as_of, period as valid_from
 from replays
-where refit <> 'manual' or replay_no = 1
 
 union all
 
@@ -56,8 +53,11 @@ select
     reason,
     period,
     -- A refit made on time is cut where a replay would cut it, so both give the same calibrator.
+    -- While a version is still being replayed, the replay makes that cut itself.
     case
-        when reason = 'scheduled' and period - 1 > last_as_of and as_of < period + case when refit = 'weekly' then 2 else 7 end then period - 1
+        when last_promoted_id is null and replay_from is not null then as_of
+        when reason <> 'scheduled' or period - 1 <= last_as_of then as_of
+        when as_of < period + case when refit = 'weekly' then 2 else 7 end then period - 1
         else as_of
     end as as_of,
     next_valid_from as valid_from

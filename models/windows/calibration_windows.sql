@@ -3,7 +3,8 @@
     'select scorer, count(*) as n from ' ~ schedule ~ " where reason = 'replay' group by scorer, scorer_version"
 ) if is_building() and row.n > stated_limit('replayed_refits') %}
     {%- do refuse(row.scorer,
-        '`replay_from` asks for ' ~ row.n ~ ' refits, past the limit of ' ~ stated_limit('replayed_refits') ~ ' replayed refits. Set a later date.'
+        '`replay_from` asks for ' ~ row.n ~ ' refits, past the limit of ' ~ stated_limit('replayed_refits')
+            ~ ' replayed refits. Set a later date.'
     ) %}
 {%- endfor %}
 
@@ -20,7 +21,8 @@ earlier_attempts as (
 cuts as (
     select
         schedule.*,
-        greatest(schedule.as_of - lineages.label_delay_days - lineages.window_days + 1, lineages.fit_from) as window_from,
+        greatest(schedule.as_of - lineages.label_delay_days - lineages.window_days + 1,
+            lineages.fit_from) as window_from,
         schedule.as_of - lineages.label_delay_days as window_to
     from schedule
     inner join lineages on schedule.scorer = lineages.scorer and schedule.scorer_version = lineages.scorer_version
@@ -30,7 +32,8 @@ summed as (
     {%- set cut = 'cuts.scorer, cuts.scorer_version, cuts.reason, cuts.period, cuts.as_of, cuts.valid_from, cuts.window_from, cuts.window_to' %}
     select
         {{ cut }},
-        {%- for name in ['n_rows', 'n_fit', 'n_holdout', 'n_invalid_label', 'n_invalid_weight', 'checksum'] %}
+        {%- for name in ['n_rows', 'n_fit', 'n_holdout', 'n_invalid_score', 'n_invalid_label', 'n_invalid_weight',
+            'checksum'] %}
         cast(coalesce(sum(days.{{ name }}), 0) as bigint) as {{ name }},
         {%- endfor %}
         {%- for name in ['fit_w', 'fit_ww', 'fit_wy', 'fit_wwy', 'fit_wyy'] %}
@@ -51,10 +54,12 @@ summed as (
 keyed as (
     select
         summed.*,
-        {%- for name in ['score_key', 'fit_key', 'input_key', 'method', 'min_labels', 'is_in_use', 'last_attempt_key'] %}
+        {%- for name in ['score_key', 'fit_key', 'input_key', 'method', 'refit', 'min_labels', 'is_in_use',
+            'last_attempt_key'] %}
         lineages.{{ name }},
         {%- endfor %}
-        {{ digest(['summed.scorer', 'summed.scorer_version', 'lineages.score_key', 'lineages.fit_key', iso_date('summed.as_of'), 'summed.checksum']) }} as attempt_key
+        {{ digest(['summed.scorer', 'summed.scorer_version', 'lineages.score_key', 'lineages.fit_key',
+            iso_date('summed.as_of'), 'summed.checksum']) }} as attempt_key
     from summed
     inner join lineages on summed.scorer = lineages.scorer and summed.scorer_version = lineages.scorer_version
 ),
@@ -63,8 +68,8 @@ untried as (
     select
         keyed.*,
         coalesce(earlier_attempts.n, 0) as n_earlier,
-        max(case when keyed.reason = 'replay' and keyed.n_fit >= keyed.min_labels then 1 else 0 end)
-            over (partition by keyed.scorer, keyed.scorer_version) = 1 as has_replay
+        min(case when keyed.reason = 'replay' and keyed.n_fit >= keyed.min_labels then keyed.as_of end)
+            over (partition by keyed.scorer, keyed.scorer_version) as first_full_replay
     from keyed
     left join earlier_attempts on keyed.attempt_key = earlier_attempts.attempt_key
     where
@@ -82,5 +87,9 @@ select
     coalesce(labelled_min >= 0 and labelled_max <= 1, false) as is_probability,
     case when method = 'isotonic_flat' then 0 else fit_w / nullif(n_fit, 0) end as pseudo_weight
 from untried
--- A replay stands in for the first fit, and a retired version gets one only if it can pass.
-where reason = 'replay' or (not has_replay and (is_in_use or n_fit >= min_labels))
+where
+    case
+        when reason = 'replay' then refit <> 'manual' or as_of = first_full_replay
+        -- A replay stands in for the first fit, and a retired version gets one only if it can pass.
+        else first_full_replay is null and (is_in_use or n_fit >= min_labels)
+    end

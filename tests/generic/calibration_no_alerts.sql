@@ -5,7 +5,8 @@
     {%- endset %}
     {%- if flags.WHICH in ['build', 'test', 'retry'] %}
         {%- for alert in dbt_calibration.rows_of(model, query ~ ' order by scorer, scorer_version') %}
-            {%- set version = ", version '" ~ alert.scorer_version ~ "'" if alert.scorer_version not in [none, 'default'] else '' %}
+            {%- set version = ", version '" ~ alert.scorer_version ~ "'"
+                if alert.scorer_version not in [none, 'default'] else '' %}
             {%- do log("Calibration scorer '" ~ alert.scorer ~ "'" ~ version ~ ': ' ~ alert.message, info=true) %}
         {%- endfor %}
     {%- endif %}

@@ -1,7 +1,9 @@
 {% test ece_below(model, column_name, label, max_ece=0.05, weight=none, group_by=[], bins=10) %}
     {%- set expected = dbt_calibration.unmet_expectation('share', max_ece) %}
     {%- if expected %}
-        {{ exceptions.raise_compiler_error('dbt_calibration: `max_ece` must be ' ~ expected ~ ', not ' ~ max_ece ~ '.') }}
+        {{ exceptions.raise_compiler_error(
+            'dbt_calibration: `max_ece` must be ' ~ expected ~ ', not ' ~ max_ece ~ '.'
+        ) }}
     {%- endif %}
     select *
     from (
