@@ -21,7 +21,7 @@ def opened(report: Path) -> Iterator[tuple[Page, list[str]]]:
     problems: list[str] = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
-        page = browser.new_page(offline=True, viewport={"width": 1060, "height": 1010})
+        page = browser.new_page(offline=True, viewport={"width": 1060, "height": 1045})
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("dialog", lambda dialog: problems.append(dialog.message))

@@ -32,8 +32,9 @@
             case when sum(n_not_probability) = 0 then sum(squared_error) / sum(w) end as brier,
             sum(wyy - w * level * level) / sum(w) as recalibrated,
             sum(wyy) / sum(w) - power(sum(w * level) / sum(w), 2) as uncertainty
-        from ({{ dbt_calibration.isotonic_blocks(points, keys,
-            ['w', 'wyy', 'squared_error', 'n_not_probability']) }}) as blocks
+        from (
+            {{ dbt_calibration.isotonic_blocks(points, keys, ['w', 'wyy', 'squared_error', 'n_not_probability']) }}
+        ) as blocks
         {{ 'group by ' ~ key_list if keys | length > 1 }}
     ) as scores
 {% endmacro %}

@@ -27,8 +27,9 @@
             case when count(bin) > 1 then sum(wy * offset_p) / sum(w * offset_p * offset_p) end as slope,
             {{ dbt_calibration.double_literal(none) }} as auc
         from (
-            select *, wp / w - sum(wp) over (partition by {{ key_list }}) / sum(w)
-                over (partition by {{ key_list }}) as offset_p
+            select
+                *,
+                wp / w - sum(wp) over (partition by {{ key_list }}) / sum(w) over (partition by {{ key_list }}) as offset_p
             from ({{ dbt_calibration.bin_sums(labelled, group_by, bins) }}) as bins
         ) as centred
         group by {{ key_list }}

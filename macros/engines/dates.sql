@@ -62,8 +62,10 @@
 
 {# The first day of the refit period that holds `day`. Weeks start on Monday. #}
 {% macro period_start(day, refit) -%}
-    cast(case when {{ refit }} = 'weekly' then date_trunc('week', {{ day }})
-        else date_trunc('month', {{ day }}) end as date)
+    cast(
+        case when {{ refit }} = 'weekly' then date_trunc('week', {{ day }}) else date_trunc('month', {{ day }}) end
+        as date
+    )
 {%- endmacro %}
 
 

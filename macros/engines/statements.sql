@@ -12,7 +12,7 @@
 
 {% macro duckdb__expand(relation, low, high, name) %}
     select *, cast(unnest(generate_series({{ low }}, {{ high }})) as integer) as {{ name }}
-        from {{ relation }} as unexpanded
+    from {{ relation }} as unexpanded
 {% endmacro %}
 
 {% macro postgres__expand(relation, low, high, name) %}

@@ -49,8 +49,9 @@
     select
         {%- for name, type in columns.items() %}
         {%- set value = row.get(name) %}
-        cast({{ 'null' if value is none
-            else dbt_calibration.text_literal(value) }} as {{ dbt_calibration.sql_type(type) }}) as {{ name }}
+        cast(
+            {{ 'null' if value is none else dbt_calibration.text_literal(value) }} as {{ dbt_calibration.sql_type(type) }}
+        ) as {{ name }}
         {{- ',' if not loop.last }}
         {%- endfor %}
     {{ 'limit 0' if not rows }}{{ 'union all' if not loop.last }}

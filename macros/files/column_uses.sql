@@ -26,10 +26,9 @@
         ) }}
     {% endif %}
     {% set number = dbt_calibration.number_column(scorer, column, profile, profiles.values() | list) %}
-    {{ return(
-        'coalesce(cast(coalesce(%s, cast(%s as double)) as text), %s)' % (number,
-        dbt_calibration.written_boolean(text), text)
-    ) }}
+    {{ return('coalesce(cast(coalesce(%s, cast(%s as double)) as text), %s)' % (
+        number, dbt_calibration.written_boolean(text), text
+    )) }}
 {% endmacro %}
 
 

@@ -9,15 +9,17 @@
 {# Words for a missing value. Where values are names, a word such as None may be one. #}
 {% macro missing_words(among_names=false) %}
     {{ return(
-        ['na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'null', '\\n'] + ([] if among_names
-        else ['none', 'nil', 'n.a.', '-', '--', '–', '—', '?', '.'])
+        ['na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'null', '\\n']
+        + ([] if among_names else ['none', 'nil', 'n.a.', '-', '--', '–', '—', '?', '.'])
     ) }}
 {% endmacro %}
 
 
 {% macro written_boolean(text) -%}
-    (case when lower({{ text }}) in ('true', 'yes', 't', 'y') then true
-        when lower({{ text }}) in ('false', 'no', 'f', 'n') then false end)
+    (case
+        when lower({{ text }}) in ('true', 'yes', 't', 'y') then true
+        when lower({{ text }}) in ('false', 'no', 'f', 'n') then false
+    end)
 {%- endmacro %}
 
 
@@ -35,8 +37,9 @@
             count(*) filter (where {{ dbt_calibration.shows_decimal_mark('bare', '.') }}) as n_point,
             min(cell) filter (where {{ dbt_calibration.has_unclear_mark('bare', ',') }}) as unclear_comma,
             min(cell) filter (where {{ dbt_calibration.has_unclear_mark('bare', '.') }}) as unclear_point,
-            count(coalesce({{ dbt_calibration.written_timestamp('cell', true) }},
-                {{ dbt_calibration.written_timestamp('cell', false) }})) as n_date,
+            count(coalesce(
+                {{ dbt_calibration.written_timestamp('cell', true) }}, {{ dbt_calibration.written_timestamp('cell', false) }}
+            )) as n_date,
             min(cell) filter (where date_1 > 12) as day_first,
             min(cell) filter (where date_2 > 12) as month_first,
             min(cell) filter (where date_1 <> date_2) as unclear_date,
@@ -51,8 +54,10 @@
                 {{ dbt_calibration.numeric_date_part('cell', place) }} as date_{{ place }},
                 {%- endfor %}
             {#- A column's habits show in its distinct values. #}
-            from (select distinct {{ dbt_calibration.cell_text(column, dbt_calibration.missing_words()) }} as cell
-                from ({{ table.sql }}))
+            from (
+                select distinct {{ dbt_calibration.cell_text(column, dbt_calibration.missing_words()) }} as cell
+                from ({{ table.sql }})
+            )
         )
     {% endset %}
     {{ return(run_query(query)[0].dict()) }}
@@ -101,8 +106,9 @@
     {% set text = dbt_calibration.cell_text(column, dbt_calibration.missing_words()) %}
     {% set is_day_first = modules.re.search('%-?d.*%-?m', format) if format else profile.day_first %}
     {% set timestamp = dbt_calibration.written_timestamp(text, is_day_first, format) %}
-    {% for row in run_query('select ' ~ text ~ ' from (' ~ table.sql ~ ') where ' ~ text ~ ' is not null and '
-        ~ timestamp ~ ' is null limit 1') %}
+    {% for row in run_query(
+        'select ' ~ text ~ ' from (' ~ table.sql ~ ') where ' ~ text ~ ' is not null and ' ~ timestamp ~ ' is null limit 1'
+    ) %}
         {{ dbt_calibration.refuse_file(
             scorer, 'has "' ~ row[0] ~ '" in the column ' ~ column.name ~ ', which cannot be read as a date.' ~ advice
         ) }}

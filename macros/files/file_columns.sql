@@ -39,10 +39,9 @@
         {% set alias = 'setting__' ~ loop.index if use.is_alone
             else dbt_calibration.quoted(use.name.strip('"') | lower) %}
         {% if alias not in selected %}
-            {% do selected.update(
-                {alias: (dbt_calibration.setting_values if use.is_alone
-                else dbt_calibration.operand_values)(scorer, table, use, profiles)}
-            ) %}
+            {% do selected.update({alias: (
+                dbt_calibration.setting_values if use.is_alone else dbt_calibration.operand_values
+            )(scorer, table, use, profiles)}) %}
         {% endif %}
         {% if use.is_alone and use.key == 'segments' %}
             {% set place = scorer.segments.index(use.name) %}
@@ -68,12 +67,12 @@
         {% set made = {'sql': 'from ' ~ values} %}
         {% set column = {'name': scorer.scored_at, 'sql': '(' ~ scorer.scored_at ~ ')'} %}
         {# An expression that gives text, such as a date joined to a time, is read like a column of it. #}
-        {% if run_query('select column_type from (describe select ' ~ column.sql ~ ' ' ~ made.sql
-            ~ ')')[0][0] == 'VARCHAR' %}
-            {% do renamed.update(
-                {'scored_at': dbt_calibration.date_column(scorer, made, column,
-                dbt_calibration.column_profile(made, column))}
-            ) %}
+        {% if run_query(
+            'select column_type from (describe select ' ~ column.sql ~ ' ' ~ made.sql ~ ')'
+        )[0][0] == 'VARCHAR' %}
+            {% do renamed.update({'scored_at': dbt_calibration.date_column(
+                scorer, made, column, dbt_calibration.column_profile(made, column)
+            )}) %}
         {% endif %}
     {% endif %}
     {{ return(dbt_calibration.given_columns(renamed, values)) }}

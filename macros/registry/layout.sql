@@ -14,35 +14,35 @@
     {{ return({
         'all': {
             'format_version': 'integer', 'record': 'text', 'entry_id': 'text', 'build_id': 'text',
-                'recorded_at': 'timestamp',
+            'recorded_at': 'timestamp',
             'scorer': 'text', 'scorer_version': 'text', 'score_key': 'text', 'calibrator_id': 'text',
         },
         'event': {
             'event_no': 'integer', 'event': 'text', 'reason': 'text', 'is_served': 'boolean', 'valid_from': 'date',
-            'method': 'text', 'as_of': 'date', 'period': 'date', 'window_from': 'date', 'window_to': 'date',
-                'fit_from': 'date',
+            'method': 'text', 'as_of': 'date', 'period': 'date',
+            'window_from': 'date', 'window_to': 'date', 'fit_from': 'date',
             'fit_key': 'text', 'attempt_key': 'text', 'input_key': 'text',
             'n_fit': 'bigint', 'n_holdout': 'bigint', 'n_effective': 'double',
-            'ece_raw': 'double', 'ece_cal': 'double', 'brier_raw': 'double', 'brier_cal': 'double', 'auc_raw': 'double',
-                'auc_cal': 'double',
+            'ece_raw': 'double', 'ece_cal': 'double', 'brier_raw': 'double', 'brier_cal': 'double',
+            'auc_raw': 'double', 'auc_cal': 'double',
             'brier_isotonic': 'double', 'brier_sigmoid': 'double', 'brier_identity': 'double',
             'champion_id': 'text', 'ece_champion': 'double', 'brier_champion': 'double', 'flip_share': 'double',
         },
         'step': {
             'step': 'integer', 'score_from': 'double', 'score_to': 'double',
             'probability': 'double', 'probability_from': 'double', 'probability_to': 'double',
-            'n': 'bigint', 'weight': 'double', 'positives': 'double', 'observed_lower': 'double',
-                'observed_upper': 'double',
+            'n': 'bigint', 'weight': 'double', 'positives': 'double',
+            'observed_lower': 'double', 'observed_upper': 'double',
             'n_effective': 'double', 'n_window': 'bigint', 'decile': 'integer',
         },
         'gate': {
-            'gate': 'text', 'value': 'double', 'threshold': 'double', 'passed': 'boolean', 'is_waived': 'boolean',
-                'message': 'text',
+            'gate': 'text', 'value': 'double', 'threshold': 'double',
+            'passed': 'boolean', 'is_waived': 'boolean', 'message': 'text',
         },
         'bin': {
             'kind': 'text', 'bin': 'integer', 'bin_from': 'double', 'bin_to': 'double', 'n': 'bigint',
-            'mean_predicted': 'double', 'mean_observed': 'double', 'observed_lower': 'double',
-                'observed_upper': 'double',
+            'mean_predicted': 'double', 'mean_observed': 'double',
+            'observed_lower': 'double', 'observed_upper': 'double',
         },
     }) }}
 {% endmacro %}

@@ -42,8 +42,8 @@
     {% if execute and not flags.EMPTY and run_query('select 1 as one from ' ~ registrations ~ ' limit 1') | length %}
         {% set registry = dbt_calibration.registry_beside(history) %}
         {% set own = graph.nodes['model.dbt_calibration.calibration_history'] %}
-        {% if (history.database or '', history.schema, history.identifier) != (own.database
-            or '', own.schema, own.alias) %}
+        {% if (history.database or '', history.schema, history.identifier)
+            != (own.database or '', own.schema, own.alias) %}
             {% do log(
                 'Calibration: ' ~ registry
                 ~ ' is deferred to another target, so the fits of this build are not registered.', info=true

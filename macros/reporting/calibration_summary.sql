@@ -11,8 +11,9 @@
     {% endset %}
     {% for row in dbt_calibration.rows_of(status, query) %}
         {% do print(
-            '\n' ~ row.scorer ~ (' (version ' ~ row.scorer_version ~ ')' if row.scorer_version not in [none, 'default']
-            else '') ~ ': ' ~ row.message
+            '\n' ~ row.scorer
+            ~ (' (version ' ~ row.scorer_version ~ ')' if row.scorer_version not in [none, 'default'] else '')
+            ~ ': ' ~ row.message
         ) %}
         {% if row.method %}
             {% do print(
@@ -21,10 +22,9 @@
             {% do print('%-6s %8s %8s' % ('', 'before', 'after')) %}
             {% for name in ['ECE', 'Brier', 'AUC'] %}
                 {% set before, after = row[name | lower ~ '_raw'], row[name | lower ~ '_cal'] %}
-                {% do print(
-                    '%-6s %8s %8s' % (name, '-' if before is none else '%.4f' % before, '-' if after is none
-                    else '%.4f' % after)
-                ) %}
+                {% do print('%-6s %8s %8s' % (
+                    name, '-' if before is none else '%.4f' % before, '-' if after is none else '%.4f' % after
+                )) %}
             {% endfor %}
         {% endif %}
     {% else %}

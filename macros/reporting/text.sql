@@ -19,6 +19,7 @@
 {% macro score_text(score) -%}
     case
         when abs({{ score }}) between 0.01 and 1e15 then {{ dbt_calibration.decimals(score) }}
+        when abs({{ score }}) between 1e-5 and 0.01 then {{ dbt_calibration.decimals(score, 6) }}
         else {{ dbt_calibration.as_text(score) }}
     end
 {%- endmacro %}

@@ -57,8 +57,10 @@
     )
     {%- endset %}
     {{ dbt_calibration.expand(
-        lines, dbt_calibration.step_bucket('step__score_from', grid),
-            dbt_calibration.step_bucket('step__score_to', grid), 'step__bucket'
+        lines,
+        dbt_calibration.step_bucket('step__score_from', grid),
+        dbt_calibration.step_bucket('step__score_to', grid),
+        'step__bucket'
     ) }}
 {% endmacro %}
 
@@ -84,6 +86,8 @@
 
 {# The cap stops rounding from lifting a score above the start of the next step. Null where no step matched. #}
 {% macro step_probability(score) -%}
-    least(step__probability_to,
-        step__base + step__rise * {{ dbt_calibration.flush_tiny('(' ~ score ~ ' - step__anchor) / step__run') }})
+    least(
+        step__probability_to,
+        step__base + step__rise * {{ dbt_calibration.flush_tiny('(' ~ score ~ ' - step__anchor) / step__run') }}
+    )
 {%- endmacro %}

@@ -76,10 +76,14 @@
         (not settings.id and not settings.file, '`id` is missing.'),
         (settings.classes and settings.positive_label is not none, '`positive_label` has no meaning beside `classes`.'),
         (settings.file and target.type != 'duckdb', '`file` needs DuckDB. Load it as a seed and use `model`.'),
-        (settings.date_format
-            and not settings.file, '`date_format` is for a `file`. Parse the date in `scored_at` instead.'),
-        ((settings.encoding or settings.decimal_separator)
-            and not settings.file, '`encoding` and `decimal_separator` are for a `file`.'),
+        (
+            settings.date_format and not settings.file,
+            '`date_format` is for a `file`. Parse the date in `scored_at` instead.'
+        ),
+        (
+            (settings.encoding or settings.decimal_separator) and not settings.file,
+            '`encoding` and `decimal_separator` are for a `file`.'
+        ),
         (settings.replay_from and not settings.scored_at, '`replay_from` needs `scored_at`.'),
         (settings.fit_from and not settings.scored_at, '`fit_from` needs `scored_at`.'),
         (settings.label_delay_days and not settings.scored_at, '`label_delay_days` needs `scored_at`.'),

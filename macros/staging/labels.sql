@@ -2,8 +2,9 @@
 {% macro read_label(value) -%}
     coalesce(
         {{ dbt_calibration.read_number(value, may_be_boolean=true) }},
-        case {{ dbt_calibration.read_word(value) }} when 'true' then 1 when 'yes' then 1 when 'false' then 0
-            when 'no' then 0 end
+        case {{ dbt_calibration.read_word(value) }}
+            when 'true' then 1 when 'yes' then 1 when 'false' then 0 when 'no' then 0
+        end
     )
 {%- endmacro %}
 

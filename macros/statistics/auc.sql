@@ -17,13 +17,15 @@
             sum(negatives) as negatives,
             sum(positives * (negatives_so_far - negatives / 2)) as pairs_won,
             sum(positives * negatives) as pairs_tied,
-            sum(sum(negatives))
-                over (partition by {{ key_list }} order by chunk rows unbounded preceding) as negatives_so_far
+            sum(sum(negatives)) over (
+                partition by {{ key_list }} order by chunk rows unbounded preceding
+            ) as negatives_so_far
         from (
             select
                 *,
-                sum(negatives) over (partition by {{ key_list }},
-                    chunk order by ranked rows unbounded preceding) as negatives_so_far
+                sum(negatives) over (
+                    partition by {{ key_list }}, chunk order by ranked rows unbounded preceding
+                ) as negatives_so_far
             from (
                 select
                     {{ key_list }},
@@ -43,8 +45,9 @@
 
 {# A coarse number that never falls as a score rises, and spreads scores of any scale. #}
 {% macro score_chunk(score) -%}
-    sign({{ score }}) * floor(case when abs({{ score }}) <= 1 then 64 * sqrt(sqrt(abs({{ score }})))
-        else 64 + 8 * ln(abs({{ score }})) end)
+    sign({{ score }}) * floor(
+        case when abs({{ score }}) <= 1 then 64 * sqrt(sqrt(abs({{ score }}))) else 64 + 8 * ln(abs({{ score }})) end
+    )
 {%- endmacro %}
 
 

@@ -32,8 +32,9 @@
         then {{ dbt_calibration.bucket_inside(value, grid[:middle + 1], unevenness) }}
         else {{ dbt_calibration.bucket_inside(value, grid[middle:], unevenness) }} end
     {%- elif 1e-200 < slope < 1e300 -%}
-    {{ first + 1 }} + cast(floor(({{ value }} - {{ dbt_calibration.double_literal(low) }})
-        * {{ dbt_calibration.double_literal(slope) }}) as integer)
+    {{ first + 1 }} + cast(floor(
+        ({{ value }} - {{ dbt_calibration.double_literal(low) }}) * {{ dbt_calibration.double_literal(slope) }}
+    ) as integer)
     {%- else -%}
     {{ first + 1 }}
     {%- endif -%}

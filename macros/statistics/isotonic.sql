@@ -83,8 +83,9 @@
         from (
             select
                 *,
-                min(span_mean) over (partition by {{ key_list }},
-                    span_start order by score_min desc rows unbounded preceding) as lowest_mean
+                min(span_mean) over (
+                    partition by {{ key_list }}, span_start order by score_min desc rows unbounded preceding
+                ) as lowest_mean
             from span_means
         ) as lowest
         group by {{ key_list }}, score_min

@@ -15,13 +15,15 @@
             {%- endfor %}
             case
                 when read_label between 0 and 1 then read_label
-                else {{ dbt_calibration.fail_with("'dbt_calibration: the label ' || " ~ label_text
-                    ~ " || ' is not a boolean or a number in [0, 1]'") }}
+                else {{ dbt_calibration.fail_with(
+                    "'dbt_calibration: the label ' || " ~ label_text ~ " || ' is not a boolean or a number in [0, 1]'"
+                ) }}
             end as label,
             case
                 when read_weight >= 0 and {{ dbt_calibration.is_finite('read_weight') }} then read_weight
-                else {{ dbt_calibration.fail_with("'dbt_calibration: the weight ' || " ~ weight_text
-                    ~ " || ' is not a number of 0 or more'") }}
+                else {{ dbt_calibration.fail_with(
+                    "'dbt_calibration: the weight ' || " ~ weight_text ~ " || ' is not a number of 0 or more'"
+                ) }}
             end as weight
         from (
             select

@@ -13,8 +13,9 @@
 
 {# The feature, scaled to run from 0 to 1 over the fitted range. It reads `feature_min` and `feature_max`. #}
 {% macro scaled_feature(score) -%}
-    coalesce({{ dbt_calibration.flush_tiny('(' ~ dbt_calibration.sigmoid_feature(score)
-        ~ ' - feature_min) / nullif(feature_max - feature_min, 0)') }}, 0)
+    coalesce({{ dbt_calibration.flush_tiny(
+        '(' ~ dbt_calibration.sigmoid_feature(score) ~ ' - feature_min) / nullif(feature_max - feature_min, 0)'
+    ) }}, 0)
 {%- endmacro %}
 
 

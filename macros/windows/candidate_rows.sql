@@ -17,7 +17,7 @@
     inner join (
         {{ dbt_calibration.step_lookup(steps, grid, ['calibrator_id', 'step', 'labelled_min', 'labelled_max']) }}
     ) as candidate_steps
-        on {{ dbt_calibration.per_window(scorer,
-            'calibrator_id = step__calibrator_id and') }} {{ dbt_calibration.step_matches('raw_score', grid) }}
+        on {{ dbt_calibration.per_window(scorer, 'calibrator_id = step__calibrator_id and') }}
+        {{ dbt_calibration.step_matches('raw_score', grid) }}
     where {{ condition }}
 {% endmacro %}

@@ -29,8 +29,9 @@ summed as (
         sum(by_decile.{{ name }}) as {{ name }},
         {%- endfor %}
         -- Chance in the events themselves, plus the calibrator's own error, which the rows of a decile share.
-        sqrt(sum(by_decile.expected_variance * coalesce(signals.phi,
-            1) * (1 + by_decile.n_served / fitted.n_fit))) as spread
+        sqrt(sum(
+            by_decile.expected_variance * coalesce(signals.phi, 1) * (1 + by_decile.n_served / fitted.n_fit)
+        )) as spread
     from by_decile
     left join fitted on {{ same('by_decile', 'fitted', ['calibrator_id', 'decile']) }}
     left join {{ ref('calibration_drift_signals').render() }} as signals

@@ -1,8 +1,11 @@
 with decided as (
     select
         rules.*,
-        case rules.rule when 'approve_above' then sums.meets_approve_above when 'accept' then sums.meets_accept
-            else sums.meets_reject end as is_met,
+        case rules.rule
+            when 'approve_above' then sums.meets_approve_above
+            when 'accept' then sums.meets_accept
+            else sums.meets_reject
+        end as is_met,
         sums.is_recent,
         sums.label_use > 0 as is_labelled,
         sums.label_use = 2 as is_unseen,

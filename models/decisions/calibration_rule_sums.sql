@@ -6,8 +6,9 @@
         {{ iso_date('min(window_from)') }} as first_day,
         {{ iso_date('max(as_of)') }} as last_day,
         min(case when rule <> 'reject' then raw_threshold end) as lowest_accepted,
-        max(case when rule = 'reject'
-            then coalesce(raw_threshold, {{ double_literal('Infinity') }}) end) as highest_rejected
+        max(
+            case when rule = 'reject' then coalesce(raw_threshold, {{ double_literal('Infinity') }}) end
+        ) as highest_rejected
     from {{ rules }}
     group by scorer
 {%- endset %}
@@ -19,8 +20,9 @@ with cut_offs as (
     select
         {{ per_version }},
         {%- for rule in rule_names %}
-        coalesce(max(case when rule = '{{ rule }}' then raw_threshold end),
-            {{ double_literal('Infinity') }}) as {{ rule }}_from{{ ',' if not loop.last }}
+        coalesce(
+            max(case when rule = '{{ rule }}' then raw_threshold end), {{ double_literal('Infinity') }}
+        ) as {{ rule }}_from{{ ',' if not loop.last }}
         {%- endfor %}
     from {{ rules }}
     group by {{ per_version }}

@@ -30,7 +30,8 @@ rules as (
     {%- for rule, threshold in [('approve_above', 'approve_above'), ('accept', 'accept_above'),
         ('reject', 'reject_below')] %}
     select *, {{ as_text("'" ~ rule ~ "'") }} as rule, {{ threshold }} as probability_threshold
-        from live where {{ threshold }} is not null
+    from live
+    where {{ threshold }} is not null
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 ),

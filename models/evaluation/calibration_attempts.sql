@@ -35,9 +35,9 @@ numbered as (
         *,
         last_event_no + row_number() over (partition by scorer, scorer_version order by as_of) as event_no,
         -- Promotions so far, this one aside. A replay's next champion is the attempt that raises the count.
-        count(case when event = 'promote' then 1 end)
-            over (partition by scorer, scorer_version order by as_of rows between unbounded preceding
-                and 1 preceding) as n_promoted
+        count(case when event = 'promote' then 1 end) over (
+            partition by scorer, scorer_version order by as_of rows between unbounded preceding and 1 preceding
+        ) as n_promoted
     from attempts
     where attempt_key is distinct from last_attempt_key or event <> last_event
 )

@@ -8,7 +8,11 @@ with fitted as (
 ),
 
 ends as (
-    select calibrator_id, min(score_from) as bottom, max(score_to) as top, min(probability_from) as lowest,
+    select
+        calibrator_id,
+        min(score_from) as bottom,
+        max(score_to) as top,
+        min(probability_from) as lowest,
         max(probability_to) as highest
     from fitted
     group by calibrator_id

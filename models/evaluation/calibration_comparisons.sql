@@ -18,11 +18,12 @@ champion_steps as (
 
 -- In one order with the champion's cut points, a pool's step is the last one before it.
 interleaved as (
-    select *, max(step)
-        over (partition by calibrator_id order by score, is_pool rows unbounded preceding) as champion_step
+    select
+        *,
+        max(step) over (partition by calibrator_id order by score, is_pool rows unbounded preceding) as champion_step
     from (
         select calibrator_id, score, 1 as is_pool, 0 as step, probability, w, wy, wyy
-            from {{ ref('calibration_holdout_pools') }}
+        from {{ ref('calibration_holdout_pools') }}
         union all
         select challenger_id, score_from, 0, step, null, null, null, null from champion_steps
     ) as pools_and_cuts

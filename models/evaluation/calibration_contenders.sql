@@ -9,8 +9,10 @@ isotonic as (
 ),
 
 predicted as (
-    select bands.*, case when sigmoids.is_probability
-        then {{ flush_tiny('bands.score') }} end as x, {{ sigmoid_at('bands.score') }} as p
+    select
+        bands.*,
+        case when sigmoids.is_probability then {{ flush_tiny('bands.score') }} end as x,
+        {{ sigmoid_at('bands.score') }} as p
     from {{ ref('calibration_bands').render() }} as bands
     inner join {{ ref('calibration_sigmoids').render() }} as sigmoids on bands.calibrator_id = sigmoids.calibrator_id
 ),

@@ -24,8 +24,10 @@ facts as (
         steps.share_uncovered,
         signal.auc_fit,
         greatest(
-            0.55, 0.5 + 3 * sqrt((labels.n_positive + labels.n_negative + 1)
-                / nullif(12 * labels.n_positive * labels.n_negative, 0))
+            0.55,
+            0.5 + 3 * sqrt(
+                (labels.n_positive + labels.n_negative + 1) / nullif(12 * labels.n_positive * labels.n_negative, 0)
+            )
         ) as auc_needed,
         signal.drop_z,
         signal.drop_from,
@@ -99,18 +101,17 @@ results as (
         case
             when drop_z <= 4 then 'the observed rate rises with the score, within noise'
             else
-                'the observed rate falls from ' || {{ decimals('rate_below') }} || ' to '
-                    || {{ decimals('rate_above') }} || ' between scores '
-                || {{ score_text('drop_from') }} || ' and ' || {{ score_text('drop_to') }} || ' (z is '
-                    || {{ decimals('drop_z', 1) }} || ', limit 4)'
+                'the observed rate falls from ' || {{ decimals('rate_below') }} || ' to ' || {{ decimals('rate_above') }}
+                || ' between scores ' || {{ score_text('drop_from') }} || ' and ' || {{ score_text('drop_to') }}
+                || ' (z is ' || {{ decimals('drop_z', 1) }} || ', limit 4)'
         end,
         'fix the scorer in that range, since a calibrator cannot reorder scores'
     from facts
 
     union all
     select
-        calibrator_id, 'auc_unchanged', auc_moved, auc_allowance, n_falls = 0
-            and coalesce(auc_moved <= auc_allowance, true),
+        calibrator_id, 'auc_unchanged', auc_moved, auc_allowance,
+        n_falls = 0 and coalesce(auc_moved <= auc_allowance, true),
         'held-out AUC moved by ' || {{ decimals('auc_moved', 6) }} || ' (limit ' || {{ decimals('auc_allowance', 6) }}
         || '), and the probability falls in ' || {{ whole('n_falls') }} || ' places (limit 0)',
         'the step table was altered, so run the whole package again with calibration_refit'
@@ -127,7 +128,7 @@ results as (
     select
         calibrator_id, 'ece', ece_cal, ece_limit, ece_cal <= ece_limit,
         'held-out ECE is ' || {{ decimals('ece_cal') }} || ' (limit ' || {{ decimals('ece_limit') }} || ')',
-        'check that holdout picks rows like the others, or try method auto'
+        'check that holdout picks rows like the others, and that method suits the score'
     from facts
 ),
 

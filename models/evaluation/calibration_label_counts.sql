@@ -16,8 +16,9 @@ lengths as (
         windows.min_labels,
         {{ days_from('days.day', 'windows.window_to') }} + 1 as window_days,
         {%- for name in sums %}
-        sum(days.{{ name }}) over (partition by windows.calibrator_id
-            order by days.day desc rows unbounded preceding) as {{ name }}{{ ',' if not loop.last }}
+        sum(days.{{ name }}) over (
+            partition by windows.calibrator_id order by days.day desc rows unbounded preceding
+        ) as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     from windows
     inner join settings on windows.scorer = settings.scorer
@@ -43,7 +44,7 @@ judged as (
 
 advised as (
     select *, min(case when is_enough then window_days end) over (partition by calibrator_id) as window_days_needed
-        from judged
+    from judged
 )
 
 select
@@ -57,9 +58,8 @@ select
             || ' that min_labels asks for)'
         else
             'there are ' || {{ whole('n_fit') }} || ' labels to fit (min_labels is ' || {{ whole('min_labels') }}
-                || '), with '
-            || {{ whole('n_positive') }} || ' positive and ' || {{ whole('n_negative') }}
-                || ' negative ({{ fewest_of_class }} of each are needed) and '
+            || '), with ' || {{ whole('n_positive') }} || ' positive and ' || {{ whole('n_negative') }}
+            || ' negative ({{ fewest_of_class }} of each are needed) and '
             || {{ whole('n_holdout') }} || ' held out ({{ fewest_held_out }} are needed)'
     end as finding,
     case
@@ -67,9 +67,11 @@ select
         when window_days_needed is not null
             then 'window_days: ' || {{ whole('window_days_needed') }} || ' would be enough'
         when n_fit + n_holdout = 0 then 'label some rows, or check the label setting'
+        when as_of is null then 'label more rows'
         else 'no window_days would be enough yet, so label more rows'
     end as advice
 from advised
-inner join (select calibrator_id, n_rows > 0 and n_invalid_score = n_rows as has_no_scores
-    from windows) as scores using (calibrator_id)
+inner join (
+    select calibrator_id, as_of, n_rows > 0 and n_invalid_score = n_rows as has_no_scores from windows
+) as scores using (calibrator_id)
 where window_days is null

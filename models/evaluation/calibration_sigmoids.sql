@@ -35,7 +35,9 @@ round_0 as (
 {%- for round in range(12) %}
 
 round_{{ round + 1 }} as (
-    select calibrator_id, w, wy, feature, centre, slope, (z - slope * hx) / h as at_centre,
+    select
+        calibrator_id, w, wy, feature, centre, slope,
+        (z - slope * hx) / h as at_centre,
         (z - slope * hx) / h + slope * x as log_odds
     from (
         select *, coalesce((h * zx - hx * z) / nullif(greatest(h * hxx - hx * hx, 0), 0), 0) as slope

@@ -25,8 +25,10 @@ featured as (
         *,
         feature_min + (feature_max - feature_min) * case
             when knot_no < {{ parts }} then knot_no / {{ double_literal(parts) }}
-            when slope > 1e-6 then {{ clamp('(' ~ logit('lowest + (highest - lowest) * (knot_no - ' ~ (parts - 0.5)
-                ~ ') / ' ~ parts) ~ ' - intercept) / slope', 0, 1) }}
+            when slope > 1e-6 then {{ clamp(
+                '(' ~ logit('lowest + (highest - lowest) * (knot_no - ' ~ (parts - 0.5) ~ ') / ' ~ parts)
+                ~ ' - intercept) / slope', 0, 1
+            ) }}
             else 0
         end as feature
     from numbered
@@ -37,8 +39,9 @@ knots as (
         calibrator_id,
         case
             when feature <= feature_min then fit_min
-            else {{ clamp('case when is_probability then ' ~ logistic('feature') ~ ' else feature end', 'fit_min',
-                'fit_max') }}
+            else {{ clamp(
+                'case when is_probability then ' ~ logistic('feature') ~ ' else feature end', 'fit_min', 'fit_max'
+            ) }}
         end as knot
     from featured
     union distinct
@@ -52,8 +55,9 @@ valued as (
         case
             when fits.method = 'sigmoid' then {{ sigmoid_at('knots.knot') }}
             -- A default must not promise certainty, which would make log loss infinite.
-            when fits.is_auto then {{ clamp('knots.knot', 'least(1e-9, fits.fit_min + 1e-12)',
-                'greatest(1 - 1e-9, fits.fit_max - 1e-12)') }}
+            when fits.is_auto then {{ clamp(
+                'knots.knot', 'least(1e-9, fits.fit_min + 1e-12)', 'greatest(1 - 1e-9, fits.fit_max - 1e-12)'
+            ) }}
             else knots.knot
         end as at_knot
     from knots
@@ -74,6 +78,11 @@ steps as (
     from rising
 )
 
-select calibrator_id, score_from, score_to, (probability_from + probability_to) / 2 as probability, probability_from,
+select
+    calibrator_id,
+    score_from,
+    score_to,
+    (probability_from + probability_to) / 2 as probability,
+    probability_from,
     probability_to
 from steps

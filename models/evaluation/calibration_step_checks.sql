@@ -21,8 +21,10 @@ served_falls as (
 recounted as (
     select
         steps.calibrator_id,
-        sum(case when steps.probability_before > steps.probability_from or steps.probability_from > steps.probability_to
-            then 1 else 0 end) as n_falls,
+        sum(case
+            when steps.probability_before > steps.probability_from or steps.probability_from > steps.probability_to then 1
+            else 0
+        end) as n_falls,
         -- A smooth method's steps carry no counts of their own, so only its totals can disagree.
         sum(case
             when steps.n <> coalesce(recounts.n, 0)

@@ -3,8 +3,9 @@
 with moves as (
     select
         *,
-        coalesce(sqrt(pow(east_m - lag(east_m) over trip, 2) + pow(north_m - lag(north_m) over trip, 2)) > 150,
-            true) as has_moved
+        coalesce(
+            sqrt(pow(east_m - lag(east_m) over trip, 2) + pow(north_m - lag(north_m) over trip, 2)) > 150, true
+        ) as has_moved
     from {{ ref('calibration_example_pings') }}
     window trip as (partition by trip_id order by pinged_at)
 ),
@@ -33,6 +34,8 @@ candidates as (
 -- A rule of thumb, as teams write them: it ranks stops well and is no probability.
 select
     *,
-    round(0.4 / (1 + position_variance / 200) + 0.45 * least(duration_s / 180, 1)
-        + 0.15 * cast(has_geofence_hit as integer), 4) as raw_score
+    round(
+        0.4 / (1 + position_variance / 200) + 0.45 * least(duration_s / 180, 1) + 0.15 * cast(has_geofence_hit as integer),
+        4
+    ) as raw_score
 from candidates

@@ -14,8 +14,8 @@ equipped as (
     select trips.trip_id, trips.day, trips.depot_no, devices.device_family, devices.noise_m
     from trips
     inner join {{ ref('calibration_example_devices').render() }} as devices
-        on trips.device_draw < devices.fleet_share * least(1,
-            (trips.day - devices.rollout_from + 1) / devices.rollout_days)
+        on trips.device_draw
+        < devices.fleet_share * least(1, (trips.day - devices.rollout_from + 1) / devices.rollout_days)
     qualify row_number() over (partition by trips.trip_id order by devices.rollout_from desc, devices.fleet_share) = 1
 ),
 

@@ -20,8 +20,8 @@ alerts as (
         findings.scorer_version,
         gates.gate as topic,
         not gates.is_waived and (gates.gate <> 'enough_labels' or ever_calibrated.scorer is null) as is_error,
-        case when gates.is_waived then 'The waived gate '
-            else 'The gate ' end || gates.gate || ' failed because ' || gates.message || '.' as message
+        case when gates.is_waived then 'The waived gate ' else 'The gate ' end
+        || gates.gate || ' failed because ' || gates.message || '.' as message
     from findings
     inner join ({{ records(registry(), 'gate') }}) as gates on findings.standing_attempt_id = gates.calibrator_id
     left join ever_calibrated on findings.scorer = ever_calibrated.scorer

@@ -24,8 +24,8 @@ changes as (
 ),
 
 latest as (
-    select * from (select *, max(changed_on) over (partition by {{ series | join(', ') }}) as since
-        from changes) as dated
+    select *
+    from (select *, max(changed_on) over (partition by {{ series | join(', ') }}) as since from changes) as dated
     where day = current_day
 ),
 
@@ -69,8 +69,10 @@ select
     latest.long_n_labelled as n_labelled,
     latest.ece_limit,
     {%- for name in ['ece', 'bias'] %}
-    case when latest.status = 'warning' and not latest.long_is_real then latest.short_{{ name }}
-        else latest.long_{{ name }} end as {{ name }},
+    case
+        when latest.status = 'warning' and not latest.long_is_real then latest.short_{{ name }}
+        else latest.long_{{ name }}
+    end as {{ name }},
     {%- endfor %}
     shifts.day as shift_day
 from latest

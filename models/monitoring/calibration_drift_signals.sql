@@ -48,8 +48,8 @@ tested as (
         {%- set one_label = '1 / nullif(' ~ prefix ~ 'n_effective, 0)' %}
         {{ prefix }}ece - {{ one_label }}
         > {{ ece_by_chance(prefix ~ 'inflation * ' ~ prefix ~ 'ece_noise', error, 'n_watched') }}
-        or abs({{ prefix }}bias)
-            - {{ one_label }} > {{ z_among(3.5, 'n_watched') }} * {{ error }} as {{ prefix }}is_real,
+        or abs({{ prefix }}bias) - {{ one_label }}
+        > {{ z_among(3.5, 'n_watched') }} * {{ error }} as {{ prefix }}is_real,
         {%- endfor %}
         {{ ece_tolerated('max_ece', 'long_mean_predicted') }} as ece_limit
     from inflated

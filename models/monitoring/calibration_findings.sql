@@ -35,8 +35,9 @@ broken_rules as (
 alarmed_segments as (
     select
         *,
-        row_number() over (partition by scorer, scorer_version order by status, ece desc, segment_name,
-            segment_value) as place,
+        row_number() over (
+            partition by scorer, scorer_version order by status, ece desc, segment_name, segment_value
+        ) as place,
         count(*) over (partition by scorer, scorer_version) as n_alarmed
     from drift
     where segment_name <> '' and status in ('warning', 'drift')
@@ -67,8 +68,8 @@ select
     {%- for name in ['since', 'n_labelled', 'ece', 'ece_limit', 'direction', 'shift_day'] %}
     whole.{{ name }},
     {%- endfor %}
-    'the segment ' || segments.segment_name || ' = ' || segments.segment_value || ' shows ' || case
-        when segments.status = 'drift' then 'drift' else 'a warning' end
+    'the segment ' || segments.segment_name || ' = ' || segments.segment_value
+    || ' shows ' || case when segments.status = 'drift' then 'drift' else 'a warning' end
     || ' since ' || {{ iso_date('segments.since') }} || ', with probabilities ' || segments.direction
     || case when segments.n_alarmed > 1 then ' (' || {{ whole('segments.n_alarmed - 1') }}
         || ' more in calibration_drift)' else '' end as segment_finding

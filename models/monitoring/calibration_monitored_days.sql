@@ -15,8 +15,8 @@ select
     coalesce(days.day >= spans.valid_from, false) as is_watched,
     coalesce(days.day <= lineages.as_of - lineages.label_delay_days, true) as is_mature,
     {{ digest([
-        'days.scorer', 'days.scorer_version', iso_date('days.day'), 'days.n_rows', 'days.checksum',
-            'days.segment_checksum',
+        'days.scorer', 'days.scorer_version', iso_date('days.day'),
+        'days.n_rows', 'days.checksum', 'days.segment_checksum',
         'lineages.sums_key', 'spans.calibrator_id', 'days.day >= spans.valid_from',
     ]) }} as day_key
 from days

@@ -12,8 +12,10 @@ served as (
 ),
 
 at_fit as (
-    select calibrator_id, decile, {{ as_double('sum(n_window)') }} / sum(sum(n_window))
-        over (partition by calibrator_id) as share
+    select
+        calibrator_id,
+        decile,
+        {{ as_double('sum(n_window)') }} / sum(sum(n_window)) over (partition by calibrator_id) as share
     from ({{ records(registry(), 'step') }}) as steps
     group by calibrator_id, decile
 ),

@@ -59,8 +59,8 @@ select
         when 'warning' then 'Early warning since ' || {{ iso_date('since') }} || ': ' || error || coalesce(way_out, '')
         when 'stale' then subject || ' is stale, since two scheduled refits have passed it by'
             || case when is_pinned then '; remove the pin to serve a newer one' else '' end
-        when 'rule_failing' then subject || ' is live' || case when drift_status = 'warning' then ', but ' || error
-            else '' end
+        when 'rule_failing' then subject || ' is live'
+            || case when drift_status = 'warning' then ', but ' || error else '' end
         when 'rejected' then subject || ' is still live'
         when 'awaiting_labels' then subject || ' is live from ' || coalesce({{ iso_date('valid_from') }}, 'now')
             || ', and no labels have come in to judge it by yet'

@@ -31,8 +31,8 @@ select
     cast(service.valid_from as timestamp) as valid_from,
     cast(case when not service.is_last then service.valid_to end as timestamp) as valid_to,
     {%- for name in [
-        'ece_raw', 'ece_cal', 'brier_raw', 'brier_cal', 'auc_raw', 'auc_cal', 'brier_isotonic', 'brier_sigmoid',
-            'brier_identity',
+        'ece_raw', 'ece_cal', 'brier_raw', 'brier_cal', 'auc_raw', 'auc_cal',
+        'brier_isotonic', 'brier_sigmoid', 'brier_identity',
         'champion_id', 'ece_champion', 'brier_champion', 'flip_share', 'recorded_at', 'format_version',
     ] %}
     attempts.{{ name }}{{ ',' if not loop.last }}

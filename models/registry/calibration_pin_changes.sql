@@ -12,8 +12,9 @@ changes as (
         coalesce(attempts.event_no, lineages.last_event_no) + 1 as event_no,
         case when lineages.pinned_id is null then 'unpin' else 'pin' end as event,
         coalesce(
-            lineages.pinned_id, case when attempts.event = 'promote'
-                then attempts.calibrator_id end, lineages.last_promoted_id
+            lineages.pinned_id,
+            case when attempts.event = 'promote' then attempts.calibrator_id end,
+            lineages.last_promoted_id
         ) as calibrator_id
     from lineages
     left join {{ ref('calibration_attempts').render() }} as attempts

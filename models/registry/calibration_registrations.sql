@@ -12,9 +12,8 @@ events as (
     select
         {%- for name in [
             'entry_id', 'scorer', 'scorer_version', 'score_key', 'calibrator_id', 'event_no', 'event', 'reason',
-                'is_served',
-            'valid_from', 'as_of', 'period', 'window_from', 'window_to', 'fit_from', 'fit_key', 'attempt_key',
-                'input_key',
+            'is_served', 'valid_from', 'as_of', 'period', 'window_from', 'window_to', 'fit_from', 'fit_key',
+            'attempt_key', 'input_key',
             'n_fit', 'n_holdout', 'n_effective', 'champion_id',
         ] %}
         attempts.{{ name }},

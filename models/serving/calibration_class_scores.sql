@@ -20,7 +20,10 @@ with by_class as (
 
 totalled as (
     {%- set per_row = 'over (partition by scorer, id, scorer_version, scored_at)' %}
-    select *, sum(probability) {{ per_row }} as total, count(probability) {{ per_row }} as n_served,
+    select
+        *,
+        sum(probability) {{ per_row }} as total,
+        count(probability) {{ per_row }} as n_served,
         count(*) {{ per_row }} as n_rows
     from by_class
 )

@@ -46,8 +46,9 @@ select
     min(case when role > 0 then score_min end) as labelled_min,
     max(case when role > 0 then score_max end) as labelled_max,
     {%- for issue in row_issues() %}
-    cast(sum(case when problem % {{ 2 ** loop.index }} >= {{ 2 ** loop.index0 }} then n
-        else 0 end) as bigint) as n_{{ issue }},
+    cast(
+        sum(case when problem % {{ 2 ** loop.index }} >= {{ 2 ** loop.index0 }} then n else 0 end) as bigint
+    ) as n_{{ issue }},
     {%- endfor %}
     cast(sum(checksum + problem * n) as bigint) as checksum,
     cast(sum(segment_checksum) as bigint) as segment_checksum

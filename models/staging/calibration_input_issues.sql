@@ -32,7 +32,10 @@ issues as (
     {%- if total.n_bad %}
     {%- for issue, (condition, example) in row_issues().items() %}
     union all
-    select {{ text_literal(scorer.name) }} as scorer, '{{ issue }}' as issue, count(*) as n,
+    select
+        {{ text_literal(scorer.name) }} as scorer,
+        '{{ issue }}' as issue,
+        count(*) as n,
         coalesce(min({{ as_text(example) }}), 'null') as example
     from ({{ scorer_rows(scorer) }}) as scorer_rows
     where {{ condition }}
@@ -42,7 +45,10 @@ issues as (
     {#- Past two million rows a hashed share of the ids is checked, and the count is scaled up. #}
     {%- set one_in = total.n_rows | int // 2000000 + 1 %}
     union all
-    select {{ text_literal(scorer.name) }} as scorer, 'duplicate_id' as issue, sum(copies - 1) * {{ one_in }} as n,
+    select
+        {{ text_literal(scorer.name) }} as scorer,
+        'duplicate_id' as issue,
+        sum(copies - 1) * {{ one_in }} as n,
         min({{ as_text('id') }}) as example
     from (
         select id, count(*) as copies

@@ -39,7 +39,7 @@ marked as (
 
 runs as (
     select *, sum(case when is_open then 1 else 0 end) over ({{ block }} order by cell rows unbounded preceding) as run
-        from marked
+    from marked
 )
 
 -- Nor can one end between the closed cells of a block, so those are pooled.

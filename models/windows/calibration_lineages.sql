@@ -71,8 +71,10 @@ events as (
 ),
 
 last_promotions as (
-    select * from (select *, row_number() over ({{ event_order('desc') }}) as recency
-        from history where event = 'promote') as promotions
+    select *
+    from (
+        select *, row_number() over ({{ event_order('desc') }}) as recency from history where event = 'promote'
+    ) as promotions
     where recency = 1
 )
 

@@ -22,8 +22,8 @@ replays as (
     where
         lineages.last_promoted_id is null
         and periods.period >= lineages.replay_from
-        and periods.period
-            - lineages.label_delay_days > greatest(lineages.first_day, coalesce(lineages.fit_from, lineages.first_day))
+        and periods.period - lineages.label_delay_days
+        > greatest(lineages.first_day, coalesce(lineages.fit_from, lineages.first_day))
 ),
 
 reasons as (

@@ -21,8 +21,9 @@ earlier_attempts as (
 cuts as (
     select
         schedule.*,
-        greatest(schedule.as_of - lineages.label_delay_days - lineages.window_days + 1,
-            lineages.fit_from) as window_from,
+        greatest(
+            schedule.as_of - lineages.label_delay_days - lineages.window_days + 1, lineages.fit_from
+        ) as window_from,
         schedule.as_of - lineages.label_delay_days as window_to
     from schedule
     inner join lineages on schedule.scorer = lineages.scorer and schedule.scorer_version = lineages.scorer_version
@@ -58,8 +59,10 @@ keyed as (
             'last_attempt_key'] %}
         lineages.{{ name }},
         {%- endfor %}
-        {{ digest(['summed.scorer', 'summed.scorer_version', 'lineages.score_key', 'lineages.fit_key',
-            iso_date('summed.as_of'), 'summed.checksum']) }} as attempt_key
+        {{ digest([
+            'summed.scorer', 'summed.scorer_version', 'lineages.score_key', 'lineages.fit_key',
+            iso_date('summed.as_of'), 'summed.checksum'
+        ]) }} as attempt_key
     from summed
     inner join lineages on summed.scorer = lineages.scorer and summed.scorer_version = lineages.scorer_version
 ),

@@ -79,7 +79,7 @@ def mapping(steps: list[Row]) -> str:
         chart(corners)
         .mark_line(color=BLUE)
         .encode(
-            alt.X("score:Q", title="Raw score", scale=alt.Scale(zero=False), axis=alt.Axis(format="~g", tickCount=6)),
+            alt.X("score:Q", title="Raw score", scale=alt.Scale(zero=False), axis=alt.Axis(format=".6~g", tickCount=6)),
             alt.Y("probability:Q", title="Probability", scale=UNIT),
             alt.Order("place:Q"),
         )

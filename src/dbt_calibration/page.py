@@ -47,6 +47,7 @@ def section(status: Row, tables: dict[str, list[Row]]) -> Row:
         **status,
         "live": next(iter(own("calibrators", "calibrator_id", live_id)), None),
         "last_attempt": last_attempt,
+        "ece_now": max(days, key=lambda row: row["day"])["ece"] if days else None,
         "reliability": charts.reliability(bins) if any(row["n"] for row in bins) else None,
         "mapping": charts.mapping(steps) if steps else None,
         "over_time": charts.ece_over_time(days, own("timeline")) if days else None,

@@ -37,18 +37,18 @@
         select
             {{ key_list }},
             n_missing,
-            n_falls + case when lag(highest) over (partition by {{ key_list }} order by chunk) > lowest then 1
-                else 0 end as n_falls,
+            n_falls
+            + case when lag(highest) over (partition by {{ key_list }} order by chunk) > lowest then 1 else 0 end as n_falls,
             {%- for name in ['auc_raw', 'tied_raw', 'auc_cal', 'tied_cal'] %}
             {{ dbt_calibration.double_literal(none) }} as {{ name }}{{ ',' if not loop.last }}
             {%- endfor %}
         from in_chunks
         union all
         select {{ key_list }}, 0, 0, auc, tied_share, null, null
-            from ({{ dbt_calibration.auc_by('labelled', keys, 'other_score') }}) as raw_ranking
+        from ({{ dbt_calibration.auc_by('labelled', keys, 'other_score') }}) as raw_ranking
         union all
         select {{ key_list }}, 0, 0, null, null, auc, tied_share
-            from ({{ dbt_calibration.auc_by('labelled', keys, 'calibrated') }}) as calibrated_ranking
+        from ({{ dbt_calibration.auc_by('labelled', keys, 'calibrated') }}) as calibrated_ranking
     )
 
     select
