@@ -23,7 +23,7 @@ def make(tmp_path):
         shutil.copy(ROOT / name, tmp_path)
 
     def make(*arguments):
-        command = ["make", f"BIN={BIN}", "INSTALLED=", *arguments]
+        command = ["make", "--no-print-directory", f"BIN={BIN}", "INSTALLED=", *arguments]
         done = subprocess.run(command, cwd=tmp_path, env=os.environ | QUIET, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         assert "WARN=0" in done.stdout
