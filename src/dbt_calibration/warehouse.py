@@ -53,7 +53,11 @@ class Warehouse:
     def __init__(self, dbt_options: Sequence[str]) -> None:
         self.options = [*dbt_options, "--log-level=none", "--log-level-file=none", "--no-send-anonymous-usage-stats"]
         self.runner = dbtRunner()
-        manifest = self.invoke("parse")
+        try:
+            manifest = self.invoke("parse")
+        except ReportError as error:
+            hint = "Run this where `dbt build` works, or pass --project-dir and --profiles-dir."
+            raise ReportError(f"{error}\n{hint}") from error
         if "model.dbt_calibration.calibration_status" not in manifest.nodes:
             raise ReportError(
                 "This project lacks the package. Add it to packages.yml, then run `dbt deps` and `dbt build`."
