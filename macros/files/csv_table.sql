@@ -65,7 +65,7 @@
 {% macro csv_header(scorer, path) %}
     {% set wanted = [] %}
     {% for key, sql in dbt_calibration.sql_settings(scorer) %}
-        {% do wanted.extend(([sql] + dbt_calibration.names_in(sql)) | list) %}
+        {% do wanted.extend(dbt_calibration.header_keys([sql] + dbt_calibration.names_in(sql))) %}
     {% endfor %}
     {% set best = {'n_named': 0, 'first_row': none} %}
     {% for delimiter in [',', ';', '\t', '|'] %}
@@ -75,8 +75,7 @@
                 'ignore_errors = true') ~ ' limit 50)'
         ) %}
             {% set names = fromjson(cells) | map('default', '', true) | list %}
-            {% set n_named = dbt_calibration.header_keys(wanted) | unique
-                | select('in', dbt_calibration.header_keys(names)) | list | length %}
+            {% set n_named = wanted | unique | select('in', dbt_calibration.header_keys(names)) | list | length %}
             {% if n_named > best.n_named %}
                 {% do best.update(
                     {'n_named': n_named, 'delimiter': delimiter, 'line_no': line_no | int, 'cells': names}

@@ -33,7 +33,7 @@
     {% endfor %}
 
     {# A column named alone gets an alias for that setting, and an expression finds its columns by their own names. #}
-    {% set renamed = dict(scorer, id=scorer.id or 'row_no__', segments=scorer.segments | list) %}
+    {% set renamed = dict(scorer, id=scorer.id or 'row_no__') %}
     {% set selected = {} %}
     {% for use in uses %}
         {% set alias = 'setting__' ~ loop.index if use.is_alone

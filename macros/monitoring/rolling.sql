@@ -20,11 +20,3 @@
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 {% endmacro %}
-
-
-{# A join condition on columns that two relations share. #}
-{% macro same(left, right, columns) -%}
-    {%- for column in columns -%}
-    {{ left }}.{{ column }} = {{ right }}.{{ column }}{{ ' and ' if not loop.last }}
-    {%- endfor -%}
-{%- endmacro %}

@@ -33,8 +33,8 @@
             {%- endif %}
             coalesce(given_tuned_on, false) as is_tuned,
             coalesce(given_holdout, false) as is_holdout,
-            {%- for segment in scorer.segments %}
-            coalesce(segment_{{ loop.index }}, '(none)') as segment_{{ loop.index }},
+            {%- for segment in dbt_calibration.segment_columns(scorer) %}
+            coalesce({{ segment }}, '(none)') as {{ segment }},
             {%- endfor %}
             given_score,
             given_label,

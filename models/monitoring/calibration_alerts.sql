@@ -1,5 +1,3 @@
-{%- set lineage = ['scorer', 'scorer_version'] %}
-
 with findings as (select * from {{ ref('calibration_findings') }}),
 
 sentences as (select * from {{ ref('calibration_sentences') }}),

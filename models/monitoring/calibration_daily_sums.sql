@@ -17,9 +17,10 @@
     group by scorer, is_watched
     order by scorer, is_watched
 {%- endset %}
-{%- set missing = rows_of(days, query) | selectattr('scorer', 'in', scorers() | map(attribute='name') | list) | list
+{%- set all_scorers = scorers() %}
+{%- set missing = rows_of(days, query) | selectattr('scorer', 'in', all_scorers | map(attribute='name') | list) | list
     or [{'scorer': '', 'first_day': none, 'last_day': none}] %}
-{%- set due = (scorers() + [blank_scorer()])
+{%- set due = (all_scorers + [blank_scorer()])
     | selectattr('name', 'in', missing | map(attribute='scorer') | list) | list %}
 {%- set grids = serving_grids(due) %}
 

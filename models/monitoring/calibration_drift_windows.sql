@@ -42,7 +42,7 @@ filled as (
 ),
 
 rolled as (
-    {{ rolling_sums('filled', keys ~ ', bin', counts + labelled, ['n_labelled', 'w', 'ww', 'wy', 'wp', 'v']) }}
+    {{ rolling_sums('filled', keys ~ ', bin', counts + labelled, ['w', 'ww', 'wy', 'wp', 'v']) }}
 )
 
 select
@@ -51,9 +51,9 @@ select
     sum(wy - wp) / sqrt(nullif(sum(v), 0)) as day_z,
     {%- for prefix in ['long_', 'short_'] %}
     {{ ece_columns(prefix) }},
-    sum({{ prefix }}n_labelled) as {{ prefix }}n_labelled,
     {{ effective_count('sum(' ~ prefix ~ 'w)', 'sum(' ~ prefix ~ 'ww)') }} as {{ prefix }}n_effective,
     {%- endfor %}
+    sum(long_n_labelled) as long_n_labelled,
     sum(long_squared_error) / nullif(sum(long_w), 0) as brier,
     {%- for name in counts %}
     sum(long_{{ name }}) as {{ name }}{{ ',' if not loop.last }}

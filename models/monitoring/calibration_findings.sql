@@ -47,7 +47,6 @@ select
     lineages.scorer,
     lineages.scorer_version,
     lineages.is_dated,
-    lineages.as_of,
     lineages.last_day,
     lineages.fit_from,
     live.calibrator_id,

@@ -2,7 +2,7 @@ with windows as (select * from {{ ref('calibration_windows') }}),
 
 days as (select * from {{ ref('calibration_input_days') }})
 
-select windows.calibrator_id, days.scorer, days.scorer_version, days.day
+select windows.calibrator_id, days.scorer_version, days.day
 from windows
 inner join days
     on windows.scorer = days.scorer
