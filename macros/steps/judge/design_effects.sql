@@ -48,13 +48,13 @@
         group by calibrator_id, is_set, twentieth
     )
 
-    {%- set effects = {} %}
-    {%- for name, frame in [('above', ' order by twentieth desc rows unbounded preceding'), ('all', '')] %}
-        {#- A cluster's errors may cancel between fifths, so both ways of adding them count. #}
-        {%- do effects.update({name: 'greatest(coalesce(greatest(sum(as_a_whole) {0}, sum(by_fifths) {0}) / nullif(sum(squares) {0}, 0), 1), 1)'
-            .format('over (partition by calibrator_id' ~ frame ~ ')')}) %}
-    {%- endfor %}
-    select calibrator_id, twentieth, {{ effects.above }} as later_effect, case when is_set then {{ effects.all }} else 1 end as design_effect
+    {#- A cluster's errors may cancel between fifths, so both ways of adding them count. #}
+    {%- set effect = 'greatest(coalesce(greatest(sum(as_a_whole) {0}, sum(by_fifths) {0}) / nullif(sum(squares) {0}, 0), 1), 1)' %}
+    select
+        calibrator_id,
+        twentieth,
+        {{ effect.format('over (partition by calibrator_id order by twentieth desc rows unbounded preceding)') }} as later_effect,
+        case when is_set then {{ effect.format('over (partition by calibrator_id)') }} else 1 end as design_effect
     from summed
 {% endmacro %}
 
