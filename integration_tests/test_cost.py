@@ -83,9 +83,9 @@ def test_an_old_day_is_restated_at_the_next_refit(autumn):
 def test_the_reads_of_the_input_are_few_and_an_ordinary_days_are_recent(autumn):
     """Two segments and a bad row add none."""
     ordinary = autumn[1]["unswept"]["reads"]
-    assert len(ordinary) == 4
+    assert len(ordinary) == 3
     assert min(re.search(r"\"scored_at\" >= '(.*?)'", read)[1] for read in ordinary) > "2024-05-20"
-    assert len(autumn[1]["refit"]["reads"]) == 6
+    assert len(autumn[1]["refit"]["reads"]) == 5
 
 
 def test_a_change_that_reaches_far_back_is_swept_at_once(project):
@@ -96,6 +96,16 @@ def test_a_change_that_reaches_far_back_is_swept_at_once(project):
         project.dbt("run").green()
     assert error_of(project, "stops", rows) < 0.02
     assert not alerts(project, "stops")
+
+
+def test_an_ephemeral_input_is_swept_at_every_build(project):
+    project.write("models/fleeting.sql", "{{ config(materialized='ephemeral') }} from {{ source('inputs', 'stops') }}")
+    project.scorers["stops"] = scorer("stops", source=None, model="fleeting", scored_at="scored_at")
+    for age in [100, 99]:
+        rows = ROWS[ROWS.age >= age]
+        project.load("stops", rows)
+        project.dbt("run").green()
+    assert project.query("select sum(n) as n from calibration_expected_counts").n.item() == len(rows)
 
 
 def test_more_large_windows_than_get_a_query_each_give_what_small_ones_do(new_project):

@@ -60,7 +60,7 @@ def test_the_default_holdout_takes_a_fifth(spring):
 def test_an_ordinary_day_keeps_the_same_answers(spring):
     project, runs, results = spring
     assert project.build(sort_limit=5000).complete().statuses == runs[-1]
-    days = project.query(f"select * from {project.warehouse.work}.int_calibration_input_days")
+    days = project.query(f"select * from {project.warehouse.work}.int_calibration_scan")
     assert days.read_from.notna().any()
     for name in ["calibration_drift", "calibration_policy", "calibration_input_issues"]:
         keys, others = COMPARED[name]
@@ -142,7 +142,7 @@ def test_another_adapter_is_refused_unless_it_is_tried(project):
     run = project.dbt("run")
     assert "does not support the adapter redshift" in run.output
     assert not run.named("success")
-    project.dbt("run", "--select", "int_calibration_input_days", try_adapter=True).green()
+    project.dbt("run", "--select", "int_calibration_scan", try_adapter=True).green()
 
 
 @pytest.mark.slow

@@ -115,7 +115,7 @@ def test_a_backdated_refit_changes_no_served_probability(stops):
 @pytest.mark.thorough
 def test_sums_of_a_half_loaded_source_are_repaired(stops):
     stops.load("whole", ROWS)
-    stops.dbt("run", "--select", "+int_calibration_registrations").green()
+    stops.dbt("run", "--select", "+int_calibration_live").green()
     stops.query("delete from stops where scored_at < '2024-03-01' and id % 10 > 0")
     stops.query("update stops set label = 1 - label where scored_at >= '2024-03-01'")
     stops.dbt("run", "--select", "int_calibration_new_sums").green()

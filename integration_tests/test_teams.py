@@ -219,5 +219,5 @@ def test_an_engine_that_cannot_do_the_build_says_so_at_once(project, engine):
     for statement, words in steps:
         project.query(statement)
         run = project.dbt("run")
-        assert run.named("error", "success") == {"int_calibration_input_days"}
+        assert run.named("error", "success") == {"int_calibration_scan"}
         assert words in run.output

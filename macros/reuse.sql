@@ -17,13 +17,13 @@
 {% endmacro %}
 
 
-{# `_last_built` with its `columns` but for made_by, if its rows can be kept. #}
+{# `_last_built`, if its rows can be kept. #}
 {% macro _kept() %}
     {% set table = _last_built() %}
     {% set columns = _read_columns(this) | map('lower') | list if table else [] %}
     {% if 'made_by' in columns and _rows_of('select 1 as one from ' ~ table ~ ' where made_by = ' ~ _maker() ~ ' limit 1') %}
         {% do _memo().update({'is_same_release': true}) %}
-        {{ return({'table': table, 'columns': columns | reject('==', 'made_by') | list}) }}
+        {{ return(table) }}
     {% endif %}
     {{ return(none) }}
 {% endmacro %}

@@ -46,6 +46,17 @@
 {% macro postgres__compute_once() %}offset 0{% endmacro %}
 
 
+{# Goes before the body of a CTE of input rows that is used twice. #}
+{% macro _shared_rows_hint() %}
+    {{ return(adapter.dispatch('shared_rows_hint', 'dbt_calibration')()) }}
+{% endmacro %}
+
+{% macro default__shared_rows_hint() %}{% endmacro %}
+
+{# Passing over its columns twice takes DuckDB half as long as sharing the rows. #}
+{% macro duckdb__shared_rows_hint() %}not materialized{% endmacro %}
+
+
 {# A double that stops the query with `message`. #}
 {% macro _fail_with(message) %}
     {{ return(dbt_calibration._as_double(adapter.dispatch('fail_with', 'dbt_calibration')(message))) }}

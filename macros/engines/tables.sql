@@ -36,6 +36,19 @@
 {% endmacro %}
 
 
+{#
+    Whether the tables with a row for each segment value and day are spared being written whole at every build.
+    That takes a transaction, and views that outlive the rebuilding of the tables that they read.
+#}
+{% macro _spares_rewriting() %}
+    {{ return(adapter.dispatch('spares_rewriting', 'dbt_calibration')()) }}
+{% endmacro %}
+
+{% macro default__spares_rewriting() %}{{ return(false) }}{% endmacro %}
+
+{% macro duckdb__spares_rewriting() %}{{ return(true) }}{% endmacro %}
+
+
 {# A new table under the name that the engine gives it, for dbt's cache. #}
 {% macro _as_stored(table) %}
     {{ return(adapter.dispatch('as_stored', 'dbt_calibration')(table)) }}

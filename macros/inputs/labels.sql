@@ -59,17 +59,16 @@
 {% endmacro %}
 
 
-{#
-    For one of `_scorer_rows`: what its negative label is called, the same for every spelling.
-    Null unless the settings merely assume that whatever is not `positive_label` is negative.
-#}
-{% macro _assumed_negative(scorer) -%}
-    {%- if scorer.positive_label is none or scorer.negative_labels -%}
-    {{ dbt_calibration._as_text('null') }}
-    {%- else -%}
-    case when label = 0 then coalesce(
+{# Whether the settings merely assume that whatever is not `positive_label` is negative. #}
+{% macro _assumes_negatives(scorer) %}
+    {{ return(scorer.positive_label is not none and not scorer.negative_labels) }}
+{% endmacro %}
+
+
+{# What the label of one of `_scorer_rows` is called, the same for every spelling. #}
+{% macro _label_name() -%}
+    coalesce(
         {{ dbt_calibration._as_text(dbt_calibration._read_number('given_label', may_be_boolean=true)) }},
         lower(trim({{ dbt_calibration._as_text('given_label') }}))
-    ) end
-    {%- endif -%}
+    )
 {%- endmacro %}

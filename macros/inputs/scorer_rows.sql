@@ -177,7 +177,7 @@
     ) %}
     {{ return(dict(
         settings, name='', parent='', score_key='', model=none, class=none,
-        first_day=none, last_day=none, is_watched=false, one_in=1, n_read=0, n_fit=0
+        first_day=none, last_day=none, is_watched=false, one_in=1, n_read=0
     )) }}
 {% endmacro %}
 

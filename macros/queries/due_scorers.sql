@@ -10,7 +10,7 @@
 {% macro _due_scorers(only_large=false) %}
     {% do _depend_on_inputs() %}
     {# What `_window_rows` and `_cell_grid` may read, which dbt has to know while it parses. #}
-    {% for name in ['input_days', 'lineages', 'samples'] %}
+    {% for name in ['scan', 'lineages'] %}
         {% do ref('int_calibration_' ~ name) %}
     {% endfor %}
     {% set windows = ref('int_calibration_windows') %}

@@ -66,7 +66,7 @@
 
 {# Over a large scorer's fit rows, in cells of about 80. #}
 {% macro _cell_grid(scorer) %}
-    {% set samples = ref('dbt_calibration', 'int_calibration_samples') %}
+    {% set samples = ref('dbt_calibration', 'int_calibration_scan') %}
     {% set query %}
         select min(score) as score, min(share) as share
         from (

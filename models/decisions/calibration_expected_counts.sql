@@ -1,3 +1,4 @@
+{{ config(materialized='view' if _spares_rewriting() else 'table') }}
 {%- do _after_the_checks() %}
 {%- set series = ['scorer', 'segment_name', 'segment_value'] %}
 {%- set keys = series | join(', ') %}

@@ -1,3 +1,4 @@
+{{ config(materialized='view' if _spares_rewriting() else 'table') }}
 {%- do _after_the_checks() %}
 
 with signals as (select * from {{ ref('int_calibration_drift_signals') }}),

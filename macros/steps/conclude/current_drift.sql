@@ -1,24 +1,26 @@
 {# One row per lineage, for the whole and each alarmed segment, on the day with the newest evidence, with the day of any shift. #}
 {% macro _current_drift(live) %}
     {%- set series = ['lineage_id', 'segment_name', 'segment_value'] %}
-    -- Only days since the last restart count, so a pin or a refit with fit_from clears an alarm at once.
-    with mature as (
+    {#- Only days since the last restart count, so a pin or a refit with fit_from clears an alarm at once.
+        As a CTE, every segment's days would be copied for the few that are read. #}
+    {%- set mature %}
+    (
         select
             signals.{{ (series + ['epoch', 'day', 'status', 'day_n_labelled', 'long_n_labelled', 'ece_limit', 'has_offsets', 'long_is_real',
                 'long_ece', 'long_bias', 'short_ece', 'short_bias']) | join(', signals.') }}
         from {{ ref('int_calibration_drift_signals').render() }} as signals
         inner join {{ live }} as live on {{ _same('signals', 'live', ['lineage_id', 'epoch']) }}
         where signals.is_mature
-    ),
-
-    wholes as (
+    ) as mature
+    {%- endset %}
+    with wholes as (
         select
             *,
             day_n_labelled > 0 and long_n_labelled >= 100 as has_evidence,
             max(long_n_labelled) over (
                 partition by lineage_id order by {{ _day_number('day') }} range between 27 preceding and current row
             ) as most_labelled
-        from mature
+        from {{ mature }}
         where segment_name = ''
     ),
 
@@ -37,7 +39,7 @@
 
     judged as (
         select mature.*, evidence.labelled_day
-        from mature
+        from {{ mature }}
         inner join evidence on mature.lineage_id = evidence.lineage_id and mature.day = case
             when evidence.drift_day = evidence.well_judged_day then evidence.drift_day
             else coalesce(evidence.judged_day, evidence.labelled_day, evidence.last_day)
@@ -52,7 +54,7 @@
                 mature.{{ series | join(', mature.') }},
                 mature.day,
                 mature.status = lag(mature.status) over (partition by mature.{{ series | join(', mature.') }} order by mature.day) as is_same
-            from mature
+            from {{ mature }}
             inner join judged on {{ _same('mature', 'judged', series) }} and mature.day <= judged.day
         ) as statuses
         where not coalesce(is_same, false)

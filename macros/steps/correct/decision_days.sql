@@ -90,7 +90,7 @@
     inner join ({{ _lineage_days() }}) as days
         on reaches.lineage_id = days.lineage_id and days.day between reaches.first_day and reaches.last_day
     {%- if kept %}
-    left join (select distinct fit_id, day, checksum from {{ kept.table }}) as kept
+    left join (select distinct fit_id, day, checksum from {{ kept }}) as kept
         on reaches.fit_id = kept.fit_id and days.day = kept.day and days.segment_checksum = kept.checksum
     {%- endif %}
 {% endmacro %}

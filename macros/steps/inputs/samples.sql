@@ -1,57 +1,75 @@
 {#
-    The rows of int_calibration_samples for one of `_counted_scorers`. Past two million rows it takes about a million
-    by a hash of their ids, and scales the count of repeats up.
+    The values that the scan keeps, by `kind`. The rows of the nth scorer are in the CTE `prefix` ~ n.
+    The five commonest values of a kind keep rows of their own, and the others share one a day.
 #}
-{% macro _samples(scorer) %}
-    {%- set kinds = dict(_row_issues() if scorer.n_bad else {}, **(
-        {'third_label': ['label = 0', _assumed_negative(scorer)]} if scorer.has_third_label else {}
-    )) %}
-    {%- set one_in = scorer.n_read | int // 1000000 if scorer.n_read > 2000000 else 1 %}
-    {%- set is_taken = _is_one_in(one_in, ['id']) %}
-    {%- set is_placing = _is_one_in([scorer.n_read | int // 100000 + 1, [2000, one_in] | max] | min, ['id']) ~ ' and is_labelled'
-        if _is_large(scorer.n_fit) else 'false' %}
+{% macro _samples(scorers, prefix) %}
     with sampled as (
-        select
-            {{ (['id', 'scorer_version', 'day', 'score'] + _segment_columns(scorer)) | join(', ') }},
-            {%- for kind, (condition, example) in kinds.items() %}
-            {{ condition }} as is_{{ kind }},
-            case when {{ condition }} then {{ _as_text(example) }} end as {{ kind }},
-            {%- endfor %}
-            {{ is_placing }} as is_placing,
-            {{ is_taken }} as is_taken
-        from ({{ _scorer_rows(scorer, scorer.first_day) }}) as scorer_rows
-        where {{ ([is_taken] + kinds.values() | map('first') | list) | join(' or ') }}
-    ),
-
-    bad_values as (
-        select 'duplicate_id' as kind, {{ _as_text('id') }} as example, max(day) as day, (count(*) - 1) * {{ one_in }} as n
-        from sampled
-        where id is not null and is_taken
-        group by id, scorer_version
-        having count(*) > 1
-        {%- for kind in kinds %}
+        {%- for scorer in scorers %}
+        {{ _sampled_values(scorer, prefix ~ loop.index) }}
+        {%- if _assumes_negatives(scorer) %}
         union all
-        select '{{ kind }}', {{ kind }}, max(day), count(*) from sampled where is_{{ kind }} group by {{ kind }}
+        select {{ _text_literal(scorer.name) }}, 'third_label', null, null, null, count(*), negative, null
+        from (select {{ _label_name() }} as negative from {{ prefix ~ loop.index }} where label = 0) as negatives
+        group by negative
+        {%- endif %}
+        {{ 'union all' if not loop.last }}
         {%- endfor %}
-    ),
-
-    found as (
-        -- The five commonest values of a kind keep rows of their own.
-        select
-            kind, day, sum(n) as n, min(example) as example, min(place) <= 5 as is_alone,
-            {{ _as_text('null') }} as scorer_version, {{ _double_literal(none) }} as score
-        from (select *, row_number() over (partition by kind order by n desc, example) as place from bad_values) as ranked
-        group by kind, day, least(place, 6)
-        {%- for segment in scorer.segments %}
-        union all
-        select 'segment', null, count(distinct segment_{{ loop.index }}), {{ _text_literal(segment) }}, null, null, null from sampled
-        {%- endfor %}
-        union all
-        select 'score', day, 1, null, null, scorer_version, score from sampled where is_placing
     )
 
+    select scorer, kind, scorer_version, day, segment_name, cast(sum(n) as bigint) as n, min(example) as example, min(place) <= 5 as is_alone, score
+    from (select *, row_number() over (partition by scorer, kind order by n desc, example) as place from sampled) as ranked
+    group by scorer, kind, scorer_version, day, segment_name, score, least(place, 6)
+{% endmacro %}
+
+
+{#
+    One row per bad value, repeated id, segment value and score that places cell edges. Past two million rows, all but
+    the bad values go by about a million, picked by a hash of their ids. One grouping finds every kind, since an
+    engine that inlines `rows` would read the input again for each.
+#}
+{% macro _sampled_values(scorer, rows) %}
+    {%- set one_in = scorer.n_read // 1000000 if scorer.n_read > 2000000 else 1 %}
+    {%- set is_taken = _is_one_in(one_in, ['id']) %}
+    {%- set one_score_in = [scorer.n_read // 100000 + 8, [2000, one_in] | max] | min %}
+    {%- set no_text = _as_text('null') %}
+    {%- set kinds = [
+        {'kind': 'duplicate_id', 'condition': 'id is not null and ' ~ is_taken, 'value': no_text},
+        {'kind': 'score', 'condition': 'role > 0 and ' ~ _is_one_in(one_score_in, ['id']), 'value': no_text},
+    ] %}
+    {%- for issue, (condition, example) in _row_issues().items() %}
+        {%- do kinds.append({'kind': issue, 'condition': condition, 'value': _as_text(example)}) %}
+    {%- endfor %}
+    {%- for name in scorer.segments %}
+        {%- do kinds.append({'kind': 'segment', 'segment_name': name, 'condition': is_taken, 'value': 'segment_' ~ loop.index}) %}
+    {%- endfor %}
+    {%- for kind in kinds %}
+        {%- do kind.update({'part': loop.index}) %}
+    {%- endfor %}
     select
-        {{ _as_text(_text_literal(scorer.name)) }} as scorer, {{ _as_text('kind') }} as kind, day, cast(n as bigint) as n, example,
-        is_alone, scorer_version, score
-    from found
+        {{ _as_text(_text_literal(scorer.name)) }} as scorer,
+        kind,
+        case when kind = 'score' then own_version end as scorer_version,
+        case when kind <> 'segment' then last_day end as day,
+        segment_name,
+        case kind when 'duplicate_id' then (n_rows - 1) * {{ one_in }} when 'segment' then 1 else n_rows end as n,
+        case kind when 'duplicate_id' then {{ _as_text('own_id') }} when 'segment' then null else own_value end as example,
+        own_score as score
+    from (
+        select part, own_id, own_version, own_score, own_value, max(day) as last_day, count(*) as n_rows
+        from (
+            select
+                part,
+                day,
+                case when part <= 2 then id end as own_id,
+                case when part <= 2 then scorer_version end as own_version,
+                case when part = 2 then score end as own_score,
+                case part {% for kind in kinds %}when {{ kind.part }} then {{ kind.value }} {% endfor %}end as own_value
+            from (select * from {{ rows }} where {{ is_taken }} or problem > 0) as taken
+            cross join ({{ _literal_rows({'part': 'integer'}, kinds) }}) as parts
+            where case part {% for kind in kinds %}when {{ kind.part }} then {{ kind.condition }} {% endfor %}end
+        ) as copies
+        group by part, own_id, own_version, own_score, own_value
+        having part > 1 or count(*) > 1
+    ) as counted
+    inner join ({{ _literal_rows({'part': 'integer', 'kind': 'text', 'segment_name': 'text'}, kinds) }}) as kinds using (part)
 {% endmacro %}

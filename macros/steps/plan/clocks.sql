@@ -67,10 +67,10 @@
 {% endmacro %}
 
 
-{# A select of int_calibration_input_days with each day's `lineage_id`. #}
+{# `_input_days` with each day's `lineage_id`. #}
 {% macro _lineage_days() %}
     select lineages.lineage_id, days.*
-    from {{ ref('int_calibration_input_days').render() }} as days
+    from ({{ _input_days() }}) as days
     inner join {{ ref('int_calibration_lineages').render() }} as lineages
         on {{ _same('days', 'lineages', ['scorer', 'scorer_version']) }}
 {% endmacro %}

@@ -50,7 +50,7 @@
             <= 0.01 * sum(paired.n_stored) {{ so_far }} as is_past_retention
         from paired
         inner join lineages on paired.lineage_id = lineages.lineage_id
-        left join ({{ _live_rules(registry) }}) as live on paired.lineage_id = live.lineage_id
+        left join {{ ref('int_calibration_live').render() }} as live on paired.lineage_id = live.lineage_id
         left join spans
             on paired.lineage_id = spans.lineage_id
             and {{ _day_key('paired.day') }} between spans.day_from and spans.day_to - 1

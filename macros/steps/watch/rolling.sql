@@ -25,35 +25,26 @@
 {# The same for `figures`, which maps names to SQL over `rows`, on each of `days` whose window may hold some of them. #}
 {% macro _summed_windows(rows, days, keys, figures, short) %}
     {%- set key_list = keys | join(', ') %}
-    with by_day as (
-        select
-            {{ key_list }},
-            day,
-            {%- for name, value in figures.items() %}
-            sum({{ value }}) as {{ name }}{{ ',' if not loop.last }}
-            {%- endfor %}
+    with lives as (select {{ key_list }}, min(day) as first_day, max(day) as last_day from {{ rows }} group by {{ key_list }}),
+
+    parts as (
+        select {{ key_list }}, day, monitor_days, 0 as is_wanted{% for name, value in figures.items() %}, {{ value }} as {{ name }}{% endfor %}
         from {{ rows }}
-        group by {{ key_list }}, day
-    ),
-
-    lives as (select {{ key_list }}, min(day) as first_day, max(day) as last_day from by_day group by {{ key_list }}),
-
-    filled as (
-        select
-            lives.{{ keys | join(', lives.') }},
-            days.day,
-            days.monitor_days,
-            {%- for name in figures %}
-            coalesce(by_day.{{ name }}, 0) as {{ name }}{{ ',' if not loop.last }}
-            {%- endfor %}
+        union all
+        select lives.{{ keys | join(', lives.') }}, days.day, days.monitor_days, 1{{ ', 0' * figures | length }}
         from lives
         inner join {{ days }} as days
             on {{ _same('lives', 'days', ['lineage_id', 'epoch']) }}
             and days.day between lives.first_day and lives.last_day + (days.monitor_days - 1)
-        left join by_day on {{ _same('lives', 'by_day', keys) }} and days.day = by_day.day
+    ),
+
+    filled as (
+        select {{ key_list }}, day, monitor_days, max(is_wanted) as is_wanted, {{ _totals(figures) }}
+        from parts
+        group by {{ key_list }}, day, monitor_days
     )
 
-    {{ _rolling_sums('filled', key_list, figures, short) }}
+    select * from ({{ _rolling_sums('filled', key_list, figures, short) }}) as rolled where is_wanted = 1
 {% endmacro %}
 
 

@@ -41,7 +41,7 @@
 
 
 {# One row per live calibrator and kind of row in the days that its rules are judged on. #}
-{% macro _rule_sums(registry) %}
+{% macro _rule_sums() %}
     {%- do ref('int_calibration_new_sums') %}
     select
         calibrator_id, rules_met, is_recent, is_settled, is_unseen_by_fit,
@@ -57,7 +57,7 @@
             sums.n_served + sums.n_off_scale as n_scored,
             sums.n_labelled, sums.w, sums.ww, sums.wy
         from ({{ _stored_sums() }}) as sums
-        inner join ({{ _live_rules(registry) }}) as live on {{ _same('sums', 'live', ['lineage_id', 'rules_key']) }}
+        inner join {{ ref('int_calibration_live').render() }} as live on {{ _same('sums', 'live', ['lineage_id', 'rules_key']) }}
         where sums.segment_name = '' and case when live.is_dated then sums.day between live.window_from and live.as_of else sums.day is null end
     ) as days
     group by calibrator_id, rules_met, is_recent, is_settled, is_unseen_by_fit

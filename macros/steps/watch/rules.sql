@@ -1,33 +1,6 @@
-{# One row per lineage that has a live calibrator, with the days to judge its rules on. `rules_key` changes when they do. #}
-{% macro _live_rules(registry) %}
-    select
-        lineages.*,
-        spans.calibrator_id,
-        spans.fit_id,
-        spans.has_offsets,
-        spans.design_effect,
-        {{ _digest(['spans.calibrator_id', 'approve_above', 'accept_above', 'reject_below', 'target_precision']) }} as rules_key,
-        least(lineages.settled_to, lineages.as_of) as mature_to,
-        -- A calibrator fitted before the scorer had dates has no window, and is judged on the rows that one would hold.
-        case
-            when lineages.is_dated then coalesce(spans.window_from, lineages.as_of - lineages.window_days)
-        end as window_from,
-        -- A correction says that the rows before its move no longer apply.
-        case when spans.moved_on is null then spans.window_to else spans.window_from - 1 end as window_to,
-        -- Like drift, the check starts afresh at a pin, and leaves out the days since the fit.
-        case spans.event
-            when 'promote' then spans.window_to + 1
-            when 'correct' then coalesce(spans.moved_on, spans.valid_from)
-            else spans.valid_from
-        end as judged_from
-    from {{ ref('int_calibration_lineages').render() }} as lineages
-    inner join ({{ _live_calibrators(registry) }}) as spans on lineages.lineage_id = spans.lineage_id
-{% endmacro %}
-
-
 {# One row per live calibrator and rule, with its cut-offs. #}
 {% macro _rules(registry) %}
-    with live as ({{ _live_rules(registry) }}),
+    with live as (select * from {{ ref('int_calibration_live') }}),
 
     targeted as (
         select cut_offs.*, live.target_precision as target

@@ -22,11 +22,6 @@ unit_tests:
         _score_shift: |
           select *, null::date as day, 'a reason' as finding
           from (values ('broken feed', 'error'), ('moved', 'warn'), ('drifted', 'warn')) as shifts (lineage_id, alarm)
-        _live_calibrators: |
-          select
-              lineage_id, lineage_id as calibrator_id, 'promote' as event, 'scheduled' as reason, 1 as span,
-              date '2024-03-01' as period, date '2024-03-01' as valid_from
-          from unnest(['drifted', 'old', 'rejected', 'waiting', 'broken rule', 'unjudged', 'broken feed', 'moved', 'refuted', 'mended', 'inverted']) as live (lineage_id)
         _standing_verdicts: |
           select *, 'c' as calibrator_id, 'a reason' as gate_message
           from (values ('drifted', 'ece'), ('rejected', 'ece'), ('waiting', 'enough_labels')) as verdicts (lineage_id, failed_gate)
@@ -59,6 +54,13 @@ unit_tests:
           unfitted,retired,false,true,monthly,2024-03-20,
           empty,,false,true,monthly,,
           mistyped,mistyped,true,true,monthly,2024-03-20,a mistake
+      - input: ref('int_calibration_live')
+        format: sql
+        rows: |
+          select
+              lineage_id, lineage_id as calibrator_id, 'promote' as event, 'scheduled' as reason, 1 as span,
+              date '2024-03-01' as period, date '2024-03-01' as valid_from
+          from unnest(['drifted', 'old', 'rejected', 'waiting', 'broken rule', 'unjudged', 'broken feed', 'moved', 'refuted', 'mended', 'inverted']) as live (lineage_id)
       - input: ref('int_calibration_rule_checks')
         rows:
           - {calibrator_id: broken rule, rule: accept, status: failing}

@@ -4,7 +4,7 @@ with lineages as (select * from {{ ref('int_calibration_lineages') }}),
 
 rule_checks as (select * from {{ ref('int_calibration_rule_checks') }}),
 
-live as ({{ _live_calibrators(registry) }}),
+live as (select * from {{ ref('int_calibration_live') }}),
 
 standing as ({{ _standing_verdicts(registry) }}),
 

@@ -78,6 +78,6 @@ inner join fit_days on {{ _same('sums', 'fit_days', ['fit_id', 'day']) }}
 {%- if kept %}
 union all
 select kept.*
-from {{ kept.table }} as kept
+from {{ kept }} as kept
 inner join all_days on {{ _same('kept', 'all_days', ['fit_id', 'day']) }} and all_days.is_kept
 {%- endif %}

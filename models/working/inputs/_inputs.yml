@@ -1,16 +1,13 @@
 version: 2
 
 models:
-  - name: int_calibration_input_days
+  - name: int_calibration_scan
     description: >-
-      One row per scorer, version and day, with counts and checksums. What is due follows from these alone. A mistake in
-      the set-up stops the build here. Days before `read_from` are as the last sweep counted them.
+      What one read of the input found, by `kind`: each day's counts and checksums, bad values, repeated ids, how many values each segment has,
+      and some scores that place cell edges. Days before `read_from` are as the last sweep found them. A mistake in the
+      set-up stops the build here.
     data_tests:
-      - calibration_grain: {name: input_days_grain, arguments: {columns: [scorer, scorer_version, day]}}
-  - name: int_calibration_samples
-    description: >-
-      What one read of the bad rows and a hashed share of the others found, by `kind`: bad values, repeated ids, how many
-      values each segment has and, for a large scorer, the scores that place cell edges.
+      - calibration_grain: {name: input_days_grain, arguments: {columns: [scorer, scorer_version, day]}, config: {where: "kind = 'day'"}}
   - name: int_calibration_issues
     description: One row per scorer and kind of bad row.
     data_tests:

@@ -1,6 +1,6 @@
-with days as (select * from {{ ref('int_calibration_input_days') }}),
+with days as ({{ _input_days() }}),
 
-samples as (select * from {{ ref('int_calibration_samples') }}),
+scan as (select * from {{ ref('int_calibration_scan') }}),
 
 dated as ({{ _literal_values('scorer', _scorers() | selectattr('scored_at') | map(attribute='name')) }}),
 
@@ -10,8 +10,8 @@ bad_values as (
         *,
         row_number() over (partition by scorer, kind order by is_alone desc, n desc, example) as place,
         case when is_alone and n >= 10 and length(example) <= 32 and kind <> 'duplicate_id' then '"' || example || '"' end as quotable
-    from samples
-    where kind not in ('segment', 'score')
+    from scan
+    where kind not in ('day', 'segment', 'score')
 ),
 
 -- The commonest negative is taken for the real one.

@@ -39,7 +39,7 @@ unit_tests:
           rejected,2024-03-20,true,monthly,90,0,true,reject,,2024-03-19,2024-03-01,a,a,x,y,false,
           same input,2024-03-20,true,monthly,90,0,true,reject,,2024-03-20,2024-03-01,a,a,x,x,false,
           refused,2024-03-20,true,monthly,90,0,true,,,,,a,,x,,false,a mistake
-      - input: ref('int_calibration_input_days')
+      - input: ref('int_calibration_scan')
         rows: []
     expect:
       format: csv

@@ -1,11 +1,16 @@
 {%- set registry = _registry_at_start() %}
 
-with input_days as (select * from {{ ref('int_calibration_input_days') }}),
+with input_days as ({{ _input_days() }}),
 
 crowded as (
-    select scorer, min(example) as crowded_segment
-    from {{ ref('int_calibration_samples') }}
-    where kind = 'segment' and n > {{ _stated_limit('segment_values') }}
+    select scorer, min(segment_name) as crowded_segment
+    from (
+        select scorer, segment_name
+        from {{ ref('int_calibration_scan') }}
+        where kind = 'segment'
+        group by scorer, segment_name
+        having sum(n) > {{ _stated_limit('segment_values') }}
+    ) as segments
     group by scorer
 ),
 

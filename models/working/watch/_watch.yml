@@ -1,6 +1,12 @@
 version: 2
 
 models:
+  - name: int_calibration_live
+    description: >-
+      One row per lineage that has a live calibrator, with its facts and the days to judge its rules on. `rules_key`
+      changes when the rules do.
+    data_tests:
+      - calibration_grain: {name: live_grain, arguments: {columns: [lineage_id]}}
   - name: int_calibration_new_sums
     description: >-
       One row per lineage, day, segment, decile, set of bins and of rules met, for the days that are new or have changed. Its hook stores them

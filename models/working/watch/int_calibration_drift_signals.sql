@@ -1,3 +1,8 @@
+{{ config(
+    materialized='incremental' if _spares_rewriting() else 'table',
+    on_schema_change='sync_all_columns',
+    pre_hook="{{ dbt_calibration._discard_changed_days() }}",
+) }}
 {%- set windows = ['long_', 'short_', 'long_mended_'] %}
 {%- set keys = ['lineage_id', 'segment_name', 'segment_value'] %}
 {%- set series = 'partition by ' ~ keys | join(', ') %}
@@ -8,33 +13,32 @@ with lineages as (select * from {{ ref('int_calibration_lineages') }}),
 
 fits as ({{ _records(_registry(), 'event') }}),
 
-daily_sums as ({{ _daily_sums() }}),
-
-watched_days as ({{ _watched_days('daily_sums', 'lineages') }}),
+watched_days as ({{ _watched_days() }}),
 
 changes as ({{ _first_changes('watched_days', kept) }}),
 
-{%- for name, rows in [('due_sums', 'daily_sums'), ('due_days', 'watched_days')] %}
-
-{{ name }} as (
-    select {{ rows }}.*
-    from {{ rows }}
-    inner join changes on {{ rows }}.lineage_id = changes.lineage_id and {{ rows }}.day > changes.first_day - {{ rows }}.monitor_days
+due_days as (
+    select watched_days.*
+    from watched_days
+    inner join changes on watched_days.lineage_id = changes.lineage_id and watched_days.day >= changes.first_day
 ),
-{%- endfor %}
 
-drift_windows as (
-    select windows.*
-    from ({{ _drift_windows('due_sums', 'due_days') }}) as windows
-    inner join changes on windows.lineage_id = changes.lineage_id and windows.day >= changes.first_day
+reaches as (select lineage_id, min(day) - max(monitor_days) as day_before from due_days group by lineage_id),
+
+due_sums as (
+    select sums.*
+    from ({{ _daily_sums() }}) as sums
+    inner join reaches on sums.lineage_id = reaches.lineage_id and sums.day > reaches.day_before
 ),
+
+drift_windows as ({{ _drift_windows('due_sums', 'due_days') }}),
 
 day_scores as (
     select {{ keys | join(', ') }}, day, day_z from drift_windows
     {%- if kept %}
     union all
     select kept.{{ keys | join(', kept.') }}, kept.day, kept.day_z
-    from {{ kept.table }} as kept
+    from {{ kept }} as kept
     inner join changes on kept.lineage_id = changes.lineage_id and kept.day between changes.first_day - 111 and changes.first_day - 1
     {%- endif %}
 ),
@@ -81,7 +85,7 @@ inflated as (
         sqrt(phi * (1 + {{ prefix }}n_effective / fits.n_effective)) as {{ prefix }}inflation{{ ',' if not loop.last }}
         {%- endfor %}
     from clustered
-    inner join watched_days as days on {{ _same('clustered', 'days', ['lineage_id', 'day']) }}
+    inner join due_days as days on {{ _same('clustered', 'days', ['lineage_id', 'day']) }}
     inner join lineages on clustered.lineage_id = lineages.lineage_id
     inner join fits on days.calibrator_id = fits.entry_id
 ),
@@ -102,11 +106,16 @@ tested as (
     from inflated
 )
 
-select
+{%- set columns %}
     {{ keys | join(', ') }}, day, scorer, scorer_version, calibrator_id, epoch, day_key, is_mature, has_offsets,
     n, n_served, n_out_of_range, n_approved, day_n_labelled, long_n_labelled, day_z, phi,
-    long_ece, long_inflation * long_ece_noise as ece_noise, long_bias, long_mean_predicted, long_brier, long_is_real,
-    short_ece, short_bias, ece_limit, ece_raw, brier_raw, ece_uncorrected,
+    long_ece, long_bias, long_mean_predicted, long_brier, long_is_real,
+    short_ece, short_bias, ece_limit, ece_raw, brier_raw, ece_uncorrected
+{%- endset %}
+
+select
+    {{ columns }},
+    long_inflation * long_ece_noise as ece_noise,
     case
         when not is_mature or long_n_labelled = 0 then 'awaiting_labels'
         when long_n_labelled < 100 then 'too_few_labels'
@@ -119,9 +128,10 @@ select
     end as status,
     {{ _maker() }} as made_by
 from tested
-{%- if kept %}
+{%- if kept and not is_incremental() %}
 union all
-select kept.*
-from {{ kept.table }} as kept
-inner join changes on kept.lineage_id = changes.lineage_id and kept.day < changes.first_day
+select {{ columns }}, ece_noise, status, made_by
+from {{ kept }} as kept
+inner join changes using (lineage_id)
+where kept.day < changes.first_day
 {%- endif %}

@@ -1,8 +1,6 @@
-{%- set registry = _registry() %}
+with rules as ({{ _rules(_registry()) }}),
 
-with rules as ({{ _rules(registry) }}),
-
-rule_sums as ({{ _rule_sums(registry) }}),
+rule_sums as ({{ _rule_sums() }}),
 
 decided as (
     select
