@@ -16,6 +16,11 @@ HISTORIES = {
     "60 million rows in 900 days": (66_667, 900, 12),
     "Three years of 2,000 segment values": (2000, 1095, 2000),
 }
+# These relations are views here, so their readers do some of the work.
+READS = {
+    "Reading the whole scorer's drift, s": "from calibration_drift where segment_name is null",
+    "Reading every expected count, s": "select sum(expected_upper) from calibration_expected_counts",
+}
 
 
 def prepare(project: Project, per_day: int, n_days: int, depots: int) -> None:
@@ -31,7 +36,8 @@ def prepare(project: Project, per_day: int, n_days: int, depots: int) -> None:
 def next_day(project: Project, per_day: int, depots: int) -> Figures:
     last_id, last_day = project.query("select max(id), max(scored_at)::date from stops").iloc[0]
     add_rows(project, per_day, f"{last_day + timedelta(1):%F}", 1, first_id=last_id + 1, depots=depots)
-    return timed_build(project) | {"parse": seconds(lambda: project.dbt("parse").green())}
+    figures = timed_build(project) | {"parse": seconds(lambda: project.dbt("parse").green())}
+    return figures | {name: seconds(partial(project.query, query)) for name, query in READS.items()}
 
 
 def main() -> None:
@@ -52,6 +58,7 @@ def main() -> None:
                 "Over the first row's": f"{side['elapsed'] / short['elapsed']:.2f}",
                 "Whole command, s": f"{side['command']:.1f}",
                 "Over `dbt parse`": f"{side['command'] / side['parse']:.1f}",
+                **{read: f"{side[read]:.1f}" for read in READS},
             }
             for name, side in found.items()
         ],

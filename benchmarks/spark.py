@@ -1,6 +1,7 @@
-"""Ten million rows on Spark, beside MLlib's IsotonicRegression on the same cluster."""
+"""A first build on Spark, beside MLlib's IsotonicRegression on the same cluster."""
 
 import time
+from functools import partial
 from typing import Any
 
 from pyspark.ml.evaluation import BinaryClassificationEvaluator
@@ -8,11 +9,13 @@ from pyspark.ml.regression import IsotonicRegression
 from pyspark.sql import functions
 
 from benchmarks.results import finish, print_table, scratch_project
-from harness.project import scorer
+from benchmarks.timing import Figures, alternating, forget, seconds, timed_build
+from harness.project import Project, scorer
 from harness.runners import in_this_process
 from harness.spark import Spark, spark_cluster
 
-N = 10_000_000
+# MLlib loses its executors at 50 million.
+N = 40_000_000
 CLUSTER = {
     "spark.master": "local-cluster[2,1,4096]",
     "spark.executor.memory": "4g",
@@ -20,8 +23,17 @@ CLUSTER = {
 }
 
 
-def run_mllib(rows: Any) -> float:
-    """The same steps as the scikit-learn recipe. Returns the held-out Brier score."""
+def run_package(project: Project) -> Figures:
+    forget(project, is_parsed=False)
+    build = timed_build(project)["command"]
+    read = seconds(lambda: project.query("select sum(probability) from calibration_scores"))
+    brier = project.query("select brier_cal from calibration_calibrators").brier_cal.item()
+    return {"seconds": build + read, "brier": brier}
+
+
+def run_mllib(rows: Any) -> Figures:
+    """The same steps as the scikit-learn recipe."""
+    start = time.perf_counter()
     model = IsotonicRegression(featuresCol="score", predictionCol="probability").fit(rows.where("id % 5 <> 0"))
     predicted = model.transform(rows)
     predicted.agg(functions.sum("probability")).collect()
@@ -32,7 +44,7 @@ def run_mllib(rows: Any) -> float:
             functions.expr(f"sum(label - {column}) as gap"), functions.expr(f"sum(pow(label - {column}, 2)) as error")
         )
         error = sum(row.error for row in bins.collect())
-    return float(error / (N / 5))
+    return {"seconds": time.perf_counter() - start, "brier": error / (N / 5)}
 
 
 def main() -> None:
@@ -45,36 +57,29 @@ def main() -> None:
         )
         project.tables.add("stops")
         project.scorers["stops"] = scorer("stops", holdout="id % 5 = 0", method="isotonic")
-
-        start = time.perf_counter()
-        project.build().green()
-        project.query("select sum(probability) from calibration_scores")
-        package_seconds = time.perf_counter() - start
-        package_brier = project.query("select brier_cal from calibration_calibrators").brier_cal.item()
-
-        start = time.perf_counter()
-        mllib_brier = run_mllib(session.table("benchmark.stops"))
-        mllib_seconds = time.perf_counter() - start
-
+        found = alternating(
+            {
+                "MLlib": partial(run_mllib, session.table("benchmark.stops")),
+                "The package": partial(run_package, project),
+            }
+        )
+    mllib, package = found.values()
     print_table(
         f"{N:,} rows on Spark, with two executors of one core",
         [
             {
                 "Side": name,
-                "Seconds": f"{seconds:.0f}",
-                "Ratio to MLlib": f"{seconds / mllib_seconds:.1f}",
-                "Held-out Brier": f"{brier:.6f}",
+                "Seconds": f"{side['seconds']:.0f}",
+                "Ratio to MLlib": f"{side['seconds'] / mllib['seconds']:.2f}",
+                "Held-out Brier": f"{side['brier']:.6f}",
             }
-            for name, seconds, brier in [
-                ("The package", package_seconds, package_brier),
-                ("MLlib", mllib_seconds, mllib_brier),
-            ]
+            for name, side in found.items()
         ],
     )
     finish(
         {
-            "both sides reach the same Brier score": abs(package_brier - mllib_brier) < 1e-5,
-            "no slower than MLlib": package_seconds <= mllib_seconds,
+            "both sides reach the same Brier score": abs(package["brier"] - mllib["brier"]) < 1e-5,
+            "no slower than MLlib": package["seconds"] <= mllib["seconds"],
         }
     )
 

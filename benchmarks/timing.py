@@ -36,6 +36,7 @@ def timed_build(project: Project, *arguments: str) -> Figures:
 
 def forget(project: Project, is_parsed: bool = True) -> None:
     """The next build starts from nothing."""
-    project.query(f"drop table if exists calibration_registry; drop schema if exists {project.warehouse.work} cascade")
+    project.query("drop table if exists calibration_registry")
+    project.query(f"drop schema if exists {project.warehouse.work} cascade")
     if not is_parsed:
         shutil.rmtree(project.path / "target", ignore_errors=True)

@@ -88,6 +88,28 @@ def test_the_reads_of_the_input_are_few_and_an_ordinary_days_are_recent(autumn):
     assert len(autumn[1]["refit"]["reads"]) == 5
 
 
+def test_drift_is_restated_in_place_from_the_first_day_that_changed(project):
+    project.scorers["stops"] = scorer("stops", **SETTINGS)
+    signals = f"{project.warehouse.work}.int_calibration_drift_signals"
+    rows = ROWS.query("age >= 200")
+    project.load("stops", rows)
+    project.dbt("run").green()
+    project.query(f"update {signals} set long_brier = -1")
+
+    # One day loses its rows, and the next its labels.
+    project.load("stops", rows.assign(label=rows.label.mask(rows.age == 204)).query("age != 205"))
+    project.dbt("run").green()
+    restated = project.query("from calibration_drift")
+    gone = rows.query("age == 205").scored_at.min().normalize()
+    assert (restated.brier == -1).equals(restated.day < gone)
+
+    project.config["models"] = {"+full_refresh": False}
+    project.dbt("run", "--full-refresh").green()
+    afresh = project.query("from calibration_drift")
+    assert afresh.brier.min() > 0
+    assert_same_table(restated.drop(columns="brier"), afresh.drop(columns="brier"), GRAINS["drift"], "drift")
+
+
 def test_a_change_that_reaches_far_back_is_swept_at_once(project):
     rows = ROWS.query("age >= 20")
     project.scorers["stops"] = scorer("stops", **SETTINGS)
