@@ -30,7 +30,8 @@
 {% macro _sampled_values(scorer, rows) %}
     {%- set one_in = scorer.n_read // 1000000 if scorer.n_read > 2000000 else 1 %}
     {%- set is_taken = _is_one_in(one_in, ['id']) %}
-    {%- set one_score_in = [scorer.n_read // 100000 + 8, [2000, one_in] | max] | min %}
+    {#- A small scorer keeps a few scores too, in case this is the day on which it grows large. #}
+    {%- set one_score_in = [scorer.n_read // 100000 + 1, [2000, one_in] | max] | min if _is_large(scorer.n_read) else 100 %}
     {%- set no_text = _as_text('null') %}
     {%- set kinds = [
         {'kind': 'duplicate_id', 'condition': 'id is not null and ' ~ is_taken, 'value': no_text},
