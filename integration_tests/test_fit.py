@@ -101,6 +101,14 @@ def built(new_project, tables):
         "small_auto": scorer("small", **by_shape),
         "large_flat": scorer("large", method="isotonic_flat", **by_shape),
         "large_tilted": scorer("large", method="isotonic", where="shape = 'uniform'", **by_shape),
+        "large_unjudged": scorer(
+            "large",
+            score="round(cast(score as decimal(9, 2)), 1)",
+            where="shape = 'tied'",
+            cluster="floor(id / 10) + label / 2",
+            holdout="false",
+            waive=SCORER_GATES,
+        ),
         "sigmoid": scorer("smooth", method="sigmoid", weight="weight", holdout="held_out"),
         "sigmoid_margin": scorer("smooth", score="7 * ln(score / (1 - score))", method="sigmoid", holdout="held_out"),
         "identity": scorer("honest", method="identity"),
@@ -143,6 +151,15 @@ def test_each_large_version_is_ranked_on_its_own_scale(built, tables):
         weight = np.r_[rows.weight * rows.label, rows.weight * (1 - rows.label)]
         expected = roc_auc_score(np.repeat([1, 0], len(rows)), np.tile(rows.score, 2), sample_weight=weight)
         assert fits.auc_raw[shape] == pytest.approx(expected, abs=2e-4), shape
+
+
+def test_clusters_count_in_a_large_window_whose_rows_need_no_second_look(built, tables):
+    """No row is held out, and with tied scores no step ends inside a cell."""
+    rows = served(built, "large_unjudged", tables["large"])
+    errors = rows.label - rows.probability
+    expected = (errors.groupby(rows.id // 10 + rows.label / 2).sum() ** 2).sum() / (errors**2).sum()
+    assert expected > 2
+    assert attempts(built, "large_unjudged").design_effect.item() == pytest.approx(expected)
 
 
 def test_large_windows_are_fitted_from_fewer_points_than_rows(built):

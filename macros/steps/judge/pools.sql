@@ -63,7 +63,7 @@
     {%- endset %}
     with placed_cells as (
         select
-            calibrator_id, cell, band, step__step as step, raw_score, n, w, ww, wy,
+            calibrator_id, cell, band, step__step as step, raw_score, probability, n, w, ww, wy,
             score_max < step__score_to and not is_off_scale and not {{ _is_off_scale('score_max') }} as is_whole
         from ({{ _candidate_rows(scorer, grids, 'true', cells) }}) as cells
     )
@@ -77,7 +77,7 @@
         null as raw_bin,
         null as calibrated_bin,
         min(raw_score) as score,
-        null as probability,
+        min(probability) as probability,
         null as probability_max,
         sum(n) / {{ _double_literal(_rows_per_sample(scorer)) }} as n_sampled,
         {{ _totals(_pool_sums()[:4]) }},
