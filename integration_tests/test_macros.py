@@ -146,6 +146,15 @@ def test_the_niamey_decomposition(call, data):
         assert list(parts) == pytest.approx([*figures, 0.244], abs=5e-4)
 
 
+def exact_decomposition(rows):
+    fitted = IsotonicRegression().fit_transform(rows.score, rows.label, sample_weight=rows.weight)
+    brier, best, constant = (
+        np.average((predicted - rows.label) ** 2, weights=rows.weight)
+        for predicted in [rows.score, fitted, np.average(rows.label, weights=rows.weight)]
+    )
+    return pytest.approx([brier, brier - best, constant - best, constant], abs=1e-10)
+
+
 @pytest.mark.spark
 @pytest.mark.parametrize("case", ["noisy", "one late fall", "a wide dip"])
 def test_the_decomposition_uses_the_exact_fit(call, case):
@@ -156,13 +165,18 @@ def test_the_decomposition_uses_the_exact_fit(call, case):
         rows = table([*rising, 0.502], [*np.linspace(0.2, 0.9, 200), 0]).assign(weight=[1] * 200 + [80])
     if case == "a wide dip":
         rows["label"] = rows.score - 0.3 * rows.score.between(0.5, 0.55)
-    fitted = IsotonicRegression().fit_transform(rows.score, rows.label, sample_weight=rows.weight)
-    brier, best, constant = (
-        np.average((predicted - rows.label) ** 2, weights=rows.weight)
-        for predicted in [rows.score, fitted, np.average(rows.label, weights=rows.weight)]
-    )
-    result = call("brier_decomposition", rows, weight="weight").iloc[0]
-    assert list(result) == pytest.approx([brier, brier - best, constant - best, constant], abs=1e-10)
+    assert list(call("brier_decomposition", rows, weight="weight").iloc[0]) == exact_decomposition(rows)
+
+
+def test_the_decomposition_is_exact_where_some_points_are_blocks_as_they_stand(call):
+    """Each group's labels rise with the score, but for its own share of rows with its own amount of noise."""
+    random = np.random.default_rng(5)
+    rows = labelled(8000, 5).assign(part=lambda rows: rows.id % 40, weight=random.choice([0.5, 1, 30], 8000))
+    noise = random.normal(0, 10.0 ** -(rows.part % 4)) * (random.random(8000) < (rows.part // 4 / 9) ** 3)
+    rows["label"] = (rows.score**2 + noise).clip(0, 1)
+    results = call("brier_decomposition", rows, weight="weight", group_by=["part"]).set_index("part")
+    for part, own in rows.groupby("part"):
+        assert list(results.loc[part]) == exact_decomposition(own), part
 
 
 @pytest.mark.spark

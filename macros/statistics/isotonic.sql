@@ -3,14 +3,14 @@
     fit_w and fit_wy. `chunk` never falls as the score rises. `sums` names other columns to add up.
 #}
 
-{# CTEs that pool each run of neighbours whose rates do not rise, `passes` times. The last is called `name`. #}
-{% macro _pooling_passes(relation, keys, sums, passes, name) %}
+{# A select for `_chain` that pools each run of neighbours whose rates do not rise. #}
+{% macro _pooling_pass(keys, sums) %}
     {%- set ordered = 'partition by ' ~ keys | join(', ') ~ ' order by score_min' %}
     {%- set marked %}
         select *, case when fit_wy / fit_w > lag(fit_wy / fit_w) over ({{ ordered }}) then 1 else 0 end as rises
         from previous
     {%- endset %}
-    {{ dbt_calibration._chain(relation, [dbt_calibration._pooled_runs(marked, keys, sums)] * passes, name, at_once=6) }}
+    {{ dbt_calibration._pooled_runs(marked, keys, sums) }}
 {% endmacro %}
 
 
@@ -19,7 +19,7 @@
     No step can end where some run just before has a higher rate than some run just after. The runs tried are of
     1, 4, 16 and more points, which find a dip's rough width, and those up to the nearest fall, which find its edges.
 #}
-{% macro _far_passes(relation, keys, sums, passes, name) %}
+{% macro _far_pass(keys, sums) %}
     {%- set ordered = 'partition by ' ~ keys | join(', ') ~ ' order by score_min' %}
     {%- set rates = {'before': [], 'after': []} %}
     {%- for length in [1, 4, 16, 64, 256, 1024, 4096, 16384, 65536, 262144, none] %}
@@ -50,7 +50,7 @@
             from previous
         ) as running
     {%- endset %}
-    {{ dbt_calibration._chain(relation, [dbt_calibration._pooled_runs(marked, keys, sums)] * passes, name, at_once=3) }}
+    {{ dbt_calibration._pooled_runs(marked, keys, sums) }}
 {% endmacro %}
 
 
@@ -71,6 +71,14 @@
 {% endmacro %}
 
 
+{# Whether every point before this one has a lower rate than every point from it on, so that a block starts here. #}
+{% macro _is_settled(keys) -%}
+    {%- set ordered = 'partition by ' ~ keys | join(', ') ~ ' order by score_min' -%}
+    max(fit_wy / fit_w) over ({{ ordered }} rows between unbounded preceding and 1 preceding)
+    < min(fit_wy / fit_w) over ({{ ordered }} desc rows unbounded preceding)
+{%- endmacro %}
+
+
 {#
     The exact fit: one row per block of equal fitted value, with its `level`.
 
@@ -78,26 +86,20 @@
     formula finishes (Barlow, Bartholomew, Bremner and Brunk, 1972): the value at i is the largest, over
     starts up to i, of the smallest mean over ends from i. It is quadratic, so it runs only inside
     stretches that a violation spans.
+
+    `in_chunks` and `between_chunks` are further selects for `_chain`, to run part of the way through each stage.
 #}
-{% macro _isotonic_blocks(relation, keys, sums) %}
+{% macro _isotonic_blocks(relation, keys, sums, in_chunks=[], between_chunks=[]) %}
+    {%- set plain, far = [dbt_calibration._pooling_pass(keys + ['chunk'], sums)], [dbt_calibration._far_pass(keys, sums)] %}
     {%- set key_list = keys | join(', ') %}
     {%- set ordered = 'partition by ' ~ key_list ~ ' order by score_min' %}
     with
-    {{ dbt_calibration._pooling_passes(relation, keys + ['chunk'], sums, 10, 'isotonic__chunks') }},
-    {{ dbt_calibration._far_passes('isotonic__chunks', keys, sums, 3, 'isotonic__pooled') }},
+    {{ dbt_calibration._chain(relation, plain * 2 + in_chunks + plain * 8, 'isotonic__chunks', at_once=6) }},
+    {{ dbt_calibration._chain('isotonic__chunks', far + between_chunks + far * 2, 'isotonic__pooled', at_once=3) }},
 
     isotonic__stretches as (
         select *, sum(is_settled) over ({{ ordered }} rows unbounded preceding) as stretch, row_number() over ({{ ordered }}) as place
-        from (
-            select
-                *,
-                case
-                    when max(fit_wy / fit_w) over ({{ ordered }} rows between unbounded preceding and 1 preceding)
-                        < min(fit_wy / fit_w) over ({{ ordered }} desc rows unbounded preceding) then 1
-                    else 0
-                end as is_settled
-            from isotonic__pooled
-        ) as marked
+        from (select *, case when {{ dbt_calibration._is_settled(keys) }} then 1 else 0 end as is_settled from isotonic__pooled) as marked
     ),
 
     isotonic__span_means as (

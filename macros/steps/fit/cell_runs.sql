@@ -6,7 +6,7 @@
         where cell is not null
     ),
 
-    {{ _pooling_passes('padded_cells', ['calibrator_id', 'chunk'], [], 12, 'rough_blocks') }},
+    {{ _chain('padded_cells', [_pooling_pass(['calibrator_id', 'chunk'], [])] * 12, 'rough_blocks', at_once=6) }},
 
     in_blocks as (
         select
