@@ -32,11 +32,9 @@
     {%- set is_taken = _is_one_in(one_in, ['id']) %}
     {#- A small scorer keeps a few scores too, in case this is the day on which it grows large. #}
     {%- set one_score_in = [scorer.n_read // 100000 + 1, [2000, one_in] | max] | min if _is_large(scorer.n_read) else 100 %}
-    {%- set no_text = _as_text('null') %}
-    {%- set kinds = [
-        {'kind': 'duplicate_id', 'condition': 'id is not null and ' ~ is_taken, 'value': no_text},
-        {'kind': 'score', 'condition': 'role > 0 and ' ~ _is_one_in(one_score_in, ['id']), 'value': no_text},
-    ] %}
+    {%- set ids = {'kind': 'duplicate_id', 'condition': 'id is not null and ' ~ is_taken, 'value': _as_text('null')} %}
+    {%- set scores = {'kind': 'score', 'condition': 'role > 0 and ' ~ _is_one_in(one_score_in, ['id']), 'value': _as_text('null')} %}
+    {%- set kinds = [ids, scores] %}
     {%- for issue, (condition, example) in _row_issues().items() %}
         {%- do kinds.append({'kind': issue, 'condition': condition, 'value': _as_text(example)}) %}
     {%- endfor %}
@@ -61,16 +59,16 @@
             select
                 part,
                 day,
-                case when part <= 2 then id end as own_id,
-                case when part <= 2 then scorer_version end as own_version,
-                case when part = 2 then score end as own_score,
+                case when part in ({{ ids.part }}, {{ scores.part }}) then id end as own_id,
+                case when part in ({{ ids.part }}, {{ scores.part }}) then scorer_version end as own_version,
+                case when part = {{ scores.part }} then score end as own_score,
                 case part {% for kind in kinds %}when {{ kind.part }} then {{ kind.value }} {% endfor %}end as own_value
             from (select * from {{ rows }} where {{ is_taken }} or problem > 0) as taken
             cross join ({{ _literal_rows({'part': 'integer'}, kinds) }}) as parts
             where case part {% for kind in kinds %}when {{ kind.part }} then {{ kind.condition }} {% endfor %}end
         ) as copies
         group by part, own_id, own_version, own_score, own_value
-        having part > 1 or count(*) > 1
+        having part <> {{ ids.part }} or count(*) > 1
     ) as counted
     inner join ({{ _literal_rows({'part': 'integer', 'kind': 'text', 'segment_name': 'text'}, kinds) }}) as kinds using (part)
 {% endmacro %}
