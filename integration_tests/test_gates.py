@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from references import attempts, served, status
+from sklearn.isotonic import IsotonicRegression
 
 from harness.project import scorer
 from harness.simulate import daily, labelled
@@ -57,7 +58,7 @@ BROKEN = {
     "noise": (scorer("plain", score="id % 97"), "has_signal", r"AUC is 0\.[45]\d\d \(at least 0.550"),
     "inverted": (scorer("plain", score="-score"), "has_signal", "inverted"),
     "dip": (
-        scorer("dip"),
+        scorer("dip", holdout="id % 5 = 0"),
         "monotonic",
         r"between scores 0\.[5-7]\d\d and 0\.[7-9]\d\d.*waive.* costs about 0\.01\d\d in Brier",
     ),
@@ -129,6 +130,13 @@ def test_a_gate_rejects_and_says_why(built, name):
     assert list(attempts(project, result.scorer.item()).verdict) == ["rejected"]
     assert served(project, result.scorer.item()).probability.isna().all()
     assert status(project, result.scorer.item()).status == "no_calibrator"
+
+
+def test_the_cost_of_waiving_a_dip_is_what_a_rising_fit_misses_in_each_twentieth(built):
+    rows = built[0].query("select * from dip where id % 5 > 0 order by score")
+    errors = rows.label.to_numpy() - IsotonicRegression().fit_transform(rows.score, rows.label)
+    expected = (errors.reshape(20, -1).mean(axis=1) ** 2).mean()
+    assert f"costs about {expected:.4f} in Brier" in gates_of(built[0], "dip").message["monotonic"]
 
 
 def test_every_gate_has_a_scenario_and_a_row(built):

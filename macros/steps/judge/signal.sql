@@ -4,18 +4,9 @@
 
     ranking as ({{ _auc_by('bands', ['calibrator_id'], 'score_min') }}),
 
-    blocks as (select * from {{ ref('int_calibration_blocks') }}),
-
-    -- In one order with the isotonic blocks, a band's fitted level is the highest before it.
-    levelled as (
-        select
-            *,
-            max(block_level) over (partition by calibrator_id order by score_min, is_band rows unbounded preceding) as level
-        from (
-            select calibrator_id, score_min, score_max, share_below, w, ww, wy, 1 as is_band, 0 as block_level from bands
-            union all
-            select calibrator_id, score_min, null, null, null, null, null, 0, level from blocks
-        ) as interleaved
+    blocks as (
+        select *, sum(w) over (partition by calibrator_id order by score_min rows unbounded preceding) as w_so_far
+        from {{ ref('int_calibration_blocks') }}
     ),
 
     explained as (select calibrator_id, sum(wy * wy / w) as wyy_explained from blocks where w > 0 group by calibrator_id),
@@ -23,20 +14,31 @@
     twentieths as (
         select
             calibrator_id,
-            floor(share_below * 20 + 1e-9) as twentieth,
+            twentieth,
             min(score_min) as score_min,
             max(score_max) as score_max,
-            sum(w) as w,
-            sum(ww) as ww,
-            sum(wy) as wy,
-            sum(w * level) as wp
-        from levelled
-        where is_band = 1
-        group by calibrator_id, floor(share_below * 20 + 1e-9)
+            {{ _totals(['w', 'ww', 'wy']) }},
+            sum(sum(w)) over (partition by calibrator_id order by twentieth rows unbounded preceding) as w_so_far
+        from (select *, floor(share_below * 20 + 1e-9) as twentieth from bands) as placed
+        group by calibrator_id, twentieth
+    ),
+
+    -- Laid end to end by weight, a twentieth takes each isotonic block's level as far as the two overlap.
+    levelled as (
+        select
+            parts.calibrator_id,
+            parts.w,
+            parts.wy,
+            sum(blocks.level * greatest(
+                least(parts.w_so_far, blocks.w_so_far) - greatest(parts.w_so_far - parts.w, blocks.w_so_far - blocks.w), 0
+            )) as wp
+        from twentieths as parts
+        inner join blocks on parts.calibrator_id = blocks.calibrator_id
+        group by parts.calibrator_id, parts.twentieth, parts.w, parts.wy
     ),
 
     misfits as (
-        select calibrator_id, sum({{ _squared('wy - wp') }} / w) / sum(w) as brier_lost from twentieths group by calibrator_id
+        select calibrator_id, sum({{ _squared('wy - wp') }} / w) / sum(w) as brier_lost from levelled group by calibrator_id
     ),
 
     runs as (

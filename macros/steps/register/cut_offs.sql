@@ -5,7 +5,7 @@
     offsets does, so there only held-out rows count. Cut-offs crowd towards the top, where rare events are.
 #}
 {% macro _cut_offs(steps, pools, offsets, held_out_cells) %}
-    {%- set downwards = 'over (partition by calibrator_id order by place desc, is_cut rows unbounded preceding)' %}
+    {%- set downwards = 'over (partition by calibrator_id order by n_cuts_above rows unbounded preceding)' %}
     {%- set whole = 'over (partition by calibrator_id)' %}
     with fit_bands as ({{ _bands() }}),
 
@@ -24,11 +24,11 @@
 
     -- Midway between labelled values, so that rounding moves no row across.
     gaps as (
+        {%- set descending = 'partition by calibrator_id order by low desc' %}
         select
             calibrator_id,
-            coalesce(lag(high) over (partition by calibrator_id order by low) / 2 + low / 2, {{ _double_literal('-1e308') }}) as place,
-            {{ _as_double('sum(n) over (partition by calibrator_id order by low desc rows unbounded preceding)') }}
-            / sum(n) {{ whole }} as share_above
+            coalesce(lead(high) over ({{ descending }}) / 2 + low / 2, {{ _double_literal('-1e308') }}) as place,
+            {{ _as_double('sum(n) over (' ~ descending ~ ' rows unbounded preceding)') }} / sum(n) {{ whole }} as share_above
         from ranked
     ),
 
@@ -77,17 +77,29 @@
         where calibrator_id in (select calibrator_id from with_offsets)
     ),
 
+    -- One row per cut-off, with what lies between it and the one above.
+    slices as (
+        select calibrator_id, n_cuts_above, max(probability) as probability, {{ _totals(['n_rows', 'n', 'w', 'ww', 'wy']) }}
+        from (
+            select
+                *,
+                sum(is_cut) over (partition by calibrator_id order by place desc, is_cut rows unbounded preceding) - is_cut
+                    as n_cuts_above
+            from parts
+        ) as ordered
+        group by calibrator_id, n_cuts_above
+    ),
+
     summed as (
         select
             calibrator_id,
-            is_cut,
             probability,
             {%- for name in ['n', 'w', 'ww', 'wy'] %}
             sum({{ name }}) {{ downwards }} as {{ name }},
             {%- endfor %}
             sum(n_rows) {{ downwards }} / sum(n_rows) {{ whole }} as share,
             sum(wy) {{ downwards }} / nullif(sum(wy) {{ whole }}, 0) as recall
-        from parts
+        from slices
     ),
 
     -- Each effect holds up to the next, and the lowest for all that is below it.
@@ -119,5 +131,5 @@
         on summed.calibrator_id = effects.calibrator_id
         and case when with_offsets.calibrator_id is null then {{ _twentieth('summed.probability') }} else 0 end
         between effects.twentieth_from and effects.twentieth_to
-    where summed.is_cut = 1 and summed.w > 0
+    where summed.probability is not null and summed.w > 0
 {% endmacro %}
