@@ -57,11 +57,13 @@ def test_the_default_holdout_takes_a_fifth(spring):
 @pytest.mark.not_duckdb
 @pytest.mark.snowflake
 @pytest.mark.bigquery
-def test_an_ordinary_day_keeps_the_same_answers(spring):
+@pytest.mark.databricks
+def test_an_ordinary_day_keeps_the_same_answers(spring, engine):
     project, runs, results = spring
     assert project.build(sort_limit=5000).complete().statuses == runs[-1]
     days = project.query(f"select * from {project.warehouse.work}.int_calibration_scan")
     assert days.read_from.notna().any()
+    assert engine != "databricks" or project.query(f"show tables in {project.warehouse.work} like '*__kept'").empty
     for name in ["calibration_drift", "calibration_policy", "calibration_input_issues"]:
         keys, others = COMPARED[name]
         assert_same_table(project.query(f"select {keys}, {others} from {name}"), results[name], keys.split(", "), name)

@@ -3,10 +3,10 @@
     build is slower and gives the same.
 #}
 
-{# The table that this model's last build left, if the next can read it. #}
+{# The table that this model's last build left. #}
 {% macro _last_built() %}
     {% set built = load_relation(this) if _is_building() and model.resource_type == 'model' and not flags.FULL_REFRESH %}
-    {{ return(this.render() if built and built.is_table and adapter.dispatch('can_read_itself', 'dbt_calibration')(built) else none) }}
+    {{ return(built if built and built.is_table else none) }}
 {% endmacro %}
 
 
@@ -17,15 +17,31 @@
 {% endmacro %}
 
 
-{# `_last_built`, if its rows can be kept. #}
+{# Where to read the rows of `_last_built`, if they can be kept. The model needs the post-hook `_drop_kept_copy`. #}
 {% macro _kept() %}
-    {% set table = _last_built() %}
-    {% set columns = _read_columns(this) | map('lower') | list if table else [] %}
-    {% if 'made_by' in columns and _rows_of('select 1 as one from ' ~ table ~ ' where made_by = ' ~ _maker() ~ ' limit 1') %}
-        {% do _memo().update({'is_same_release': true}) %}
-        {{ return(table) }}
+    {% set built = _last_built() %}
+    {% set columns = _read_columns(this) | map('lower') | list if built else [] %}
+    {% if 'made_by' not in columns or not _rows_of('select 1 as one from ' ~ this.render() ~ ' where made_by = ' ~ _maker() ~ ' limit 1') %}
+        {{ return(none) }}
     {% endif %}
-    {{ return(none) }}
+    {% do _memo().update({'is_same_release': true}) %}
+    {{ return(this.render() if _can_read_itself(built) else _kept_copy()) }}
+{% endmacro %}
+
+
+{# For an engine that drops a table before it builds the next. #}
+{% macro _kept_copy() %}
+    {% set copy = this.replace_path(identifier=this.identifier ~ '__kept').render() %}
+    {% do run_query('drop table if exists ' ~ copy) %}
+    {% do run_query('create table ' ~ copy ~ ' as select * from ' ~ this.render()) %}
+    {% do _memo().update({'copy of ' ~ this.identifier: copy}) %}
+    {{ return(copy) }}
+{% endmacro %}
+
+
+{% macro _drop_kept_copy() %}
+    {% set copy = _memo().get('copy of ' ~ this.identifier) %}
+    {{ return('drop table if exists ' ~ copy if copy else '') }}
 {% endmacro %}
 
 
@@ -47,4 +63,17 @@
 #}
 {% macro _is_idle() %}
     {{ return(_fits_nothing() and 'is_same_release' in _memo() and _last_built()) }}
+{% endmacro %}
+
+
+{# The query of a model that `_is_idle`. #}
+{% macro _no_rows() %}
+    {% if _can_read_itself(_last_built()) %}
+        {{ return('select * from ' ~ this.render() ~ ' where false') }}
+    {% endif %}
+    {% set columns = {} %}
+    {% for column in adapter.get_columns_in_relation(this) %}
+        {% do columns.update({column.name: column.data_type}) %}
+    {% endfor %}
+    {{ return(_literal_rows(columns, [])) }}
 {% endmacro %}

@@ -25,6 +25,10 @@
 
 
 {# Whether a table that is being rebuilt can be read until then. #}
+{% macro _can_read_itself(table) %}
+    {{ return(adapter.dispatch('can_read_itself', 'dbt_calibration')(table)) }}
+{% endmacro %}
+
 {% macro default__can_read_itself(table) %}{{ return(true) }}{% endmacro %}
 
 {% macro spark__can_read_itself(table) %}{{ return(false) }}{% endmacro %}

@@ -1,3 +1,4 @@
+{{ config(post_hook="{{ dbt_calibration._drop_kept_copy() }}") }}
 {%- set kept = _kept() %}
 {%- set fit_days = _fit_days(kept) %}
 {%- set steps = _correctable_steps() %}

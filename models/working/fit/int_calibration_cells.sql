@@ -1,5 +1,5 @@
 {% if _is_idle() %}
-select * from {{ this }} where false
+{{ _no_rows() }}
 {% else %}
 {% for scorer in _due_scorers() %}
 select {{ _window_id(scorer) }} as calibrator_id, cell, {{ _band_of(scorer, 'cell') }} as band, {{ _fit_sums(scorer) }}

@@ -1,5 +1,5 @@
 {% if _is_idle() %}
-select * from {{ this }} where false
+{{ _no_rows() }}
 {% else %}
 {%- set columns = 'calibrator_id, band, score_min, score_max, cast(n as bigint) as n, w, ww, wy, wx, wxy' %}
 

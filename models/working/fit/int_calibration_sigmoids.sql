@@ -1,5 +1,5 @@
 {% if _is_idle() %}
-select * from {{ this }} where false
+{{ _no_rows() }}
 {% else %}
 {%- set per_fit = 'over (partition by calibrator_id)' %}
 

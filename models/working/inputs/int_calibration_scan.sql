@@ -1,6 +1,7 @@
 {%- set all_scorers = _scorers() %}
 {#- `state:modified` does not see vars, but it does see this. #}
 {{ config(meta={'settings': local_md5(tojson(all_scorers))}) }}
+{{ config(post_hook="{{ dbt_calibration._drop_kept_copy() }}") }}
 {%- if _is_building() %}
     {%- do _check_engine() %}
     {%- do _check_materializations() %}

@@ -1,5 +1,5 @@
 {% if _is_idle() %}
-select * from {{ this }} where false
+{{ _no_rows() }}
 {% else %}
 {%- set due = _scorers_with_offsets() %}
 {%- set grids = _candidate_grids() if due[0].name else {} %}

@@ -1,5 +1,5 @@
 {% if _is_idle() %}
-select * from {{ this }} where false
+{{ _no_rows() }}
 {% else %}
 {%- set due = _scorers_with_offsets() %}
 {%- set values = _cell_values()[:[due | map(attribute='calibrate_by') | map('length') | max, 1] | max] %}

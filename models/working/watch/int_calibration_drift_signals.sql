@@ -2,6 +2,7 @@
     materialized='incremental' if _spares_rewriting() else 'table',
     on_schema_change='sync_all_columns',
     pre_hook="{{ dbt_calibration._discard_changed_days() }}",
+    post_hook="{{ dbt_calibration._drop_kept_copy() }}",
 ) }}
 {%- set windows = ['long_', 'short_', 'long_mended_'] %}
 {%- set keys = ['lineage_id', 'segment_name', 'segment_value'] %}
