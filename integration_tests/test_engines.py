@@ -136,6 +136,16 @@ def test_numbers_and_times_are_read_as_snowflake_documents(inline):
     assert (row.fixed, str(row.moment)) == (0.25, "2024-03-14 08:30:00")
 
 
+@pytest.mark.postgres
+def test_an_empty_build_is_valid_where_dbt_names_its_subqueries(project):
+    """There a `ref` under --empty ends in an alias, and cannot take another."""
+    project.load("stops", daily("2024-01-01", "2024-01-02", 10, 0))
+    project.scorers["stops"] = scorer("stops", scored_at="scored_at", calibrate_by=["depot"])
+    for name, call in {"mine": "calibrate(%s, 'stops')", "measured": "metrics(%s, 'score', 'label')"}.items():
+        project.write(f"models/{name}.sql", "{{ dbt_calibration." + call % "source('inputs', 'stops')" + " }}")
+    assert project.build("--empty").green().named("success") >= {"mine", "measured", "calibration_drift"}
+
+
 def test_another_adapter_is_refused_unless_it_is_tried(project):
     project.load("stops", daily("2024-01-01", "2024-01-02", 10, 0))
     project.scorers["stops"] = scorer("stops")

@@ -12,7 +12,7 @@
         where is_watched and segment_name = ''
         group by {{ columns | join(', ') }}
     ) as days
-    inner join {{ ref('dbt_calibration', 'int_calibration_lineages') }} as lineages on days.lineage_id = lineages.lineage_id
+    inner join {{ ref('dbt_calibration', 'int_calibration_lineages').render() }} as lineages on days.lineage_id = lineages.lineage_id
 {% endmacro %}
 
 
