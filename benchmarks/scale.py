@@ -2,7 +2,6 @@
 
 import resource
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -11,7 +10,7 @@ import duckdb
 from benchmarks.recipe import run_recipe
 from benchmarks.results import finish, print_table, scratch_project
 from benchmarks.tables import add_rows
-from benchmarks.timing import Figures, alternating, forget, seconds, timed_build
+from benchmarks.timing import Figures, alternating, apart, forget, seconds, timed_build
 from harness.project import Project, Settings, scorer
 from harness.warehouses import DuckDB
 
@@ -49,18 +48,14 @@ def with_peak_memory(work: Callable[..., Figures], *arguments: Any) -> Figures:
     return {**figures, "gigabytes": kilobytes / 1e6}
 
 
-def measured_apart(*work: Any) -> Figures:
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        return pool.submit(with_peak_memory, *work).result()
-
-
 def main() -> None:
     with scratch_project() as project:
         database = project.path / "warehouse.duckdb"
         add_rows(project, N, "2025-01-01", 90)
         project.warehouse = DuckDB(database, memory_limit=MEMORY_LIMIT)
-        sides = {name: partial(measured_apart, run_package, project, settings) for name, settings in CASES.items()}
-        found = alternating(sides | {"The recipe": partial(measured_apart, run_recipe, database)})
+        measured = partial(apart, with_peak_memory)
+        sides = {name: partial(measured, run_package, project, settings) for name, settings in CASES.items()}
+        found = alternating(sides | {"The recipe": partial(measured, run_recipe, database)})
     recipe = found["The recipe"]
     print_table(
         f"{N:,} rows, with the package under a memory_limit of {MEMORY_LIMIT}",

@@ -1,21 +1,20 @@
-"""A first build on Spark, beside MLlib's IsotonicRegression on the same cluster."""
+"""A first build on Spark, beside MLlib's IsotonicRegression on a cluster of the same size."""
 
 import time
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from pyspark.ml.evaluation import BinaryClassificationEvaluator
 from pyspark.ml.regression import IsotonicRegression
 from pyspark.sql import functions
 
 from benchmarks.results import finish, print_table, scratch_project
-from benchmarks.timing import Figures, alternating, forget, seconds, timed_build
-from harness.project import Project, scorer
-from harness.runners import in_this_process
+from benchmarks.timing import Figures, alternating, apart, seconds, timed_build
+from harness.project import scorer
 from harness.spark import Spark, spark_cluster
 
-# MLlib loses its executors at 50 million.
-N = 40_000_000
+# MLlib runs out of memory at 70 million.
+N = 50_000_000
 CLUSTER = {
     "spark.master": "local-cluster[2,1,4096]",
     "spark.executor.memory": "4g",
@@ -23,16 +22,20 @@ CLUSTER = {
 }
 
 
-def run_package(project: Project) -> Figures:
-    forget(project, is_parsed=False)
-    build = timed_build(project)["command"]
-    read = seconds(lambda: project.query("select sum(probability) from calibration_scores"))
-    brier = project.query("select brier_cal from calibration_calibrators").brier_cal.item()
+def run_package(warehouse: Spark) -> Figures:
+    with scratch_project(in_process=True) as project:
+        project.warehouse = warehouse
+        project.tables.add("stops")
+        project.scorers["stops"] = scorer("stops", holdout="id % 5 = 0", method="isotonic")
+        build = timed_build(project)["command"]
+    read = seconds(lambda: warehouse.query("select sum(probability) from calibration_scores"))
+    brier = warehouse.query("select brier_cal from calibration_calibrators").brier_cal.item()
     return {"seconds": build + read, "brier": brier}
 
 
-def run_mllib(rows: Any) -> Figures:
+def run_mllib(warehouse: Spark) -> Figures:
     """The same steps as the scikit-learn recipe."""
+    rows = warehouse.session.table(f"{warehouse.schema}.stops")
     start = time.perf_counter()
     model = IsotonicRegression(featuresCol="score", predictionCol="probability").fit(rows.where("id % 5 <> 0"))
     predicted = model.transform(rows)
@@ -47,22 +50,20 @@ def run_mllib(rows: Any) -> Figures:
     return {"seconds": time.perf_counter() - start, "brier": error / (N / 5)}
 
 
-def main() -> None:
-    with spark_cluster(CLUSTER) as session, scratch_project() as project:
-        project.warehouse = Spark(session, "benchmark")
-        project.runner = in_this_process
-        project.query(
+def on_new_cluster(run: Callable[[Spark], Figures]) -> Figures:
+    """On one that has served an earlier run, MLlib runs out of memory and the package finds the JVM warm."""
+    with spark_cluster(CLUSTER) as session:
+        warehouse = Spark(session, "benchmark")
+        warehouse.query(
             "create table stops using parquet as select id, score, cast(rand(2) < score * score as double) as label"
             f" from (select id, rand(1) as score from range(0, {N}, 1, 4))"
         )
-        project.tables.add("stops")
-        project.scorers["stops"] = scorer("stops", holdout="id % 5 = 0", method="isotonic")
-        found = alternating(
-            {
-                "MLlib": partial(run_mllib, session.table("benchmark.stops")),
-                "The package": partial(run_package, project),
-            }
-        )
+        return run(warehouse)
+
+
+def main() -> None:
+    sides = {"MLlib": run_mllib, "The package": run_package}
+    found = alternating({name: partial(apart, on_new_cluster, run) for name, run in sides.items()})
     mllib, package = found.values()
     print_table(
         f"{N:,} rows on Spark, with two executors of one core",

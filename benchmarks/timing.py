@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import ProcessPoolExecutor
 from statistics import median
 from typing import Any, TypeVar
 
@@ -18,6 +19,12 @@ def alternating(sides: Mapping[Name, Callable[[], Figures]]) -> dict[Name, Figur
     """Each side's medians, from rounds in which they take turns."""
     rounds = [{name: side() for name, side in sides.items()} for _ in range(ROUNDS)]
     return {name: {key: median(found[name][key] for found in rounds) for key in rounds[0][name]} for name in sides}
+
+
+def apart(work: Callable[..., Figures], *arguments: Any) -> Figures:
+    """In a process of its own, so that no run inherits another's memory or warmth."""
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def seconds(work: Callable[[], object]) -> float:
