@@ -33,7 +33,8 @@
 {% macro _kept_copy() %}
     {% set copy = this.replace_path(identifier=this.identifier ~ '__kept').render() %}
     {% do run_query('drop table if exists ' ~ copy) %}
-    {% do run_query('create table ' ~ copy ~ ' as select * from ' ~ this.render()) %}
+    {% do run_query(_create_table(copy, _last_columns())) %}
+    {% do run_query('insert into ' ~ copy ~ ' select * from ' ~ this.render()) %}
     {% do _memo().update({'copy of ' ~ this.identifier: copy}) %}
     {{ return(copy) }}
 {% endmacro %}
@@ -68,12 +69,15 @@
 
 {# The query of a model that `_is_idle`. #}
 {% macro _no_rows() %}
-    {% if _can_read_itself(_last_built()) %}
-        {{ return('select * from ' ~ this.render() ~ ' where false') }}
-    {% endif %}
+    {{ return('select * from ' ~ this.render() ~ ' where false' if _can_read_itself(_last_built()) else _literal_rows(_last_columns(), [])) }}
+{% endmacro %}
+
+
+{# Each column of `_last_built` with its type. #}
+{% macro _last_columns() %}
     {% set columns = {} %}
     {% for column in adapter.get_columns_in_relation(this) %}
         {% do columns.update({column.name: column.data_type}) %}
     {% endfor %}
-    {{ return(_literal_rows(columns, [])) }}
+    {{ return(columns) }}
 {% endmacro %}
