@@ -51,7 +51,7 @@ def run_mllib(warehouse: Spark) -> Figures:
 
 
 def on_new_cluster(run: Callable[[Spark], Figures]) -> Figures:
-    """On one that has served an earlier run, MLlib runs out of memory and the package finds the JVM warm."""
+    """On one that has served an earlier run, MLlib has less memory and the package finds the JVM warm."""
     with spark_cluster(CLUSTER) as session:
         warehouse = Spark(session, "benchmark")
         warehouse.query(
