@@ -51,7 +51,7 @@ def run_mllib(warehouse: Spark) -> Figures:
 
 
 def on_new_cluster(run: Callable[[Spark], Figures]) -> Figures:
-    """On one that has served an earlier run, MLlib has less memory and the package finds the JVM warm."""
+    """So that no run gains or loses by what an earlier one left in the JVM."""
     with spark_cluster(CLUSTER) as session:
         warehouse = Spark(session, "benchmark")
         warehouse.query(
